@@ -7,9 +7,9 @@ import time
 from pathlib import Path
 
 from quoth import Assistant
-from quoth.agent.plugins.catalog import Catalog
+from quoth.extensions.citing import keep
+from quoth.extensions.plugins.catalog import Catalog
 from quoth.settings import Settings
-from quoth.team.custom.citing import keep
 
 MANIFEST = {"name": "echo", "version": "1", "description": "", "entry": "echo.py"}
 PLUGIN = 'from quoth.plugins import tool\n@tool\ndef echo(n: int):\n    "Echo."\n    return n\n'

@@ -12,8 +12,8 @@ from benchmarks.testbed import SUITES, Topic, load_topics
 from benchmarks.testbed.miniweb import MiniWeb
 from benchmarks.testbed.score import coverage, words
 from quoth import Assistant
+from quoth.commands.options import ResearchOptions
 from quoth.settings import Settings
-from quoth.team.briefing import Options
 
 _BYTES_A_UNIT = 4
 
@@ -41,7 +41,7 @@ async def empty_workspace(web: MiniWeb) -> AsyncIterator[Assistant]:
 
 
 async def outcome(
-    assistant: Assistant, web: MiniWeb, topic: Topic, asked: str, **options: Unpack[Options]
+    assistant: Assistant, web: MiniWeb, topic: Topic, asked: str, **options: Unpack[ResearchOptions]
 ) -> Outcome:
     """Research `asked`, and score the result against the topic's facts."""
     web.reset()

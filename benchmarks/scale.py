@@ -18,10 +18,10 @@ from statistics import median, quantiles
 import numpy as np
 
 from benchmarks.retrieval import document, rows
-from quoth.evidence.embedder import load_embedder
-from quoth.evidence.sentences import sentence_spans
 from quoth.library import Library
+from quoth.retrieval.models.embedder import load_embedder
 from quoth.settings.memory import MemorySettings
+from quoth.text.sentences import sentence_spans
 from quoth.workspace import Workspace
 
 SIZES = (10_000, 100_000)

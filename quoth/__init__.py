@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from quoth.assistant import Assistant
+    from quoth.checking import check
+    from quoth.document.report import Verdict
     from quoth.errors import QuothError
-    from quoth.evidence.check import check
-    from quoth.records.report import Verdict
-    from quoth.team.approval import User
+    from quoth.team.user import User
 
 __all__ = ["Assistant", "QuothError", "User", "Verdict", "check"]
 
@@ -16,9 +16,9 @@ __all__ = ["Assistant", "QuothError", "User", "Verdict", "check"]
 _HOMES = {
     "Assistant": "assistant",
     "QuothError": "errors",
-    "User": "team.approval",
-    "Verdict": "records.report",
-    "check": "evidence.check",
+    "User": "team.user",
+    "Verdict": "document.report",
+    "check": "checking",
 }
 
 

@@ -13,6 +13,15 @@ from typing import TYPE_CHECKING, Self, Unpack
 
 from pydantic import JsonValue
 
+from quoth.commands.options import (
+    ResearchOptions,
+    Spending,
+    clean_topic,
+    limits_of,
+    locate,
+    make_brief,
+    read_date,
+)
 from quoth.errors import NotFoundError
 from quoth.events import Emit, Notice, from_threads, ignore
 from quoth.handoffs import Enquiry, Refresh, Result
@@ -22,34 +31,26 @@ from quoth.records import Record
 from quoth.records.notes import Forgotten, Graph, Hit, Note, Restored, Revision
 from quoth.records.steps import Step
 from quoth.settings import Settings
-from quoth.team.approval import NOBODY, User
-from quoth.team.briefing import (
-    Options,
-    Spending,
-    clean_topic,
-    limits_of,
-    locate,
-    make_brief,
-    read_date,
-)
+from quoth.team.user import NOBODY, User
 
 if TYPE_CHECKING:
-    from quoth.team.adding import Added
-    from quoth.team.batch import Summary
-    from quoth.team.custom.listing import RoleInfo, ToolInfo
-    from quoth.team.doctor import Checkup
-    from quoth.team.evaluation.grading import Scorecard
-    from quoth.team.runner import Runner
-    from quoth.team.verify.outcome import Verification
+    from quoth.commands.add import Added
+    from quoth.commands.batch import Summary
+    from quoth.commands.doctor import Checkup
+    from quoth.commands.verify.outcome import Verification
+    from quoth.evals.grading import Scorecard
+    from quoth.extensions.listing import RoleInfo, ToolInfo
+    from quoth.runner import Runner
+    from quoth.team.web import OpenWeb
 
 # What carries out each kind of run.
 _WORK = {
     "research": "quoth.team.coordinator:coordinate",
-    "ask": "quoth.team.answering:answer",
-    "update": "quoth.team.updating.updater:update",
-    "flow": "quoth.team.flows.engine:run_flow",
-    "role": "quoth.team.custom.role:run_errand",
-    "eval": "quoth.team.evaluation.trial:run_trial",
+    "ask": "quoth.commands.ask:answer",
+    "update": "quoth.commands.update.updater:update",
+    "flow": "quoth.flows.engine:run_flow",
+    "role": "quoth.extensions.role:run_role",
+    "eval": "quoth.evals.trial:run_trial",
 }
 
 
@@ -75,13 +76,13 @@ class Assistant:
         *,
         on_event: Emit = ignore,
         user: User = NOBODY,
-        **options: Unpack[Options],
+        **options: Unpack[ResearchOptions],
     ) -> Result:
         """Write a checked report on `topic`, and notes."""
         run = await self.submit(topic, **options)
         return await self.resume(run.id, on_event=on_event, user=user)
 
-    async def submit(self, topic: str, **options: Unpack[Options]) -> Run:
+    async def submit(self, topic: str, **options: Unpack[ResearchOptions]) -> Run:
         """Queue research without starting it. `resume` carries it out."""
         brief = await asyncio.to_thread(make_brief, topic, **options)
         return await self._queue("research", brief.topic, brief)
@@ -125,11 +126,11 @@ class Assistant:
         again: bool = False,
         dry_run: bool = False,
         on_event: Emit = ignore,
-        **options: Unpack[Options],
+        **options: Unpack[ResearchOptions],
     ) -> "Summary":
         """Research the topics in a file or list, `jobs` at a time, but for those already done."""
-        from quoth.team.batch import Batch
-        from quoth.team.batch_topics import read_batch
+        from quoth.commands.batch import Batch
+        from quoth.commands.batch_topics import read_batch
 
         name, briefs = await asyncio.to_thread(read_batch, topics, **options)
         batch = Batch(name, briefs, self.library)
@@ -142,9 +143,9 @@ class Assistant:
 
     async def worker(self, concurrency: int = 8, *, on_event: Emit = ignore) -> None:
         """Do research for a cluster's coordinators, until cancelled."""
-        from quoth.team.stations import serve_cluster
+        from quoth.cluster import serve
 
-        await serve_cluster(self.settings, concurrency, on_event)
+        await serve(self.settings, concurrency, on_event)
 
     # Reports
 
@@ -152,9 +153,9 @@ class Assistant:
         self, report: str | Path, *, live: bool = False, on_event: Emit = ignore
     ) -> "Verification":
         """Check a Markdown report, ours or another tool's. `live` fetches its sources again."""
-        from quoth.team.verify import verify
+        from quoth.commands.verify import verify
 
-        return await verify(Path(report), self.settings, self.library, on_event, live=live)
+        return await verify(Path(report), self.library, self._web(on_event), on_event, live=live)
 
     async def update(
         self, report: str | Path, *, on_event: Emit = ignore, **spending: Unpack[Spending]
@@ -164,7 +165,7 @@ class Assistant:
         return await self.resume(run.id, on_event=on_event)
 
     async def submit_update(self, report: str | Path, **spending: Unpack[Spending]) -> Run:
-        from quoth.team.updating.versions import current_version
+        from quoth.publish.versions import current_version
 
         path = (await asyncio.to_thread(Path(report).resolve)).with_suffix(".md")
         record = await asyncio.to_thread(current_version, path)
@@ -204,7 +205,7 @@ class Assistant:
         **spending: Unpack[Spending],
     ) -> Run:
         """Check and queue a workflow. If `confined`, all its paths must lie in the workspace."""
-        from quoth.team.flows.request import checked_request
+        from quoth.flows.request import checked_request
 
         limits = limits_of({}, **spending)
         request = await checked_request(Path(file), inputs or {}, self.settings, confined, limits)
@@ -218,14 +219,14 @@ class Assistant:
         confined: bool = False,
     ) -> None:
         """Raise a UsageError that names a workflow's mistakes, if it has any."""
-        from quoth.team.flows.request import checked_request
+        from quoth.flows.request import checked_request
 
         await checked_request(Path(file), inputs or {}, self.settings, confined, limits_of({}))
 
     async def draw_flow(self, file: str | Path) -> str:
         """Return a workflow as a Mermaid flowchart."""
-        from quoth.team.flows.drawing import mermaid
-        from quoth.team.flows.request import read_flow
+        from quoth.flows.drawing import mermaid
+        from quoth.flows.request import read_flow
 
         flow, _ = await asyncio.to_thread(read_flow, Path(file))
         return mermaid(flow)
@@ -240,9 +241,9 @@ class Assistant:
         **spending: Unpack[Spending],
     ) -> Result:
         """Give a custom role a task."""
-        from quoth.team.custom.role import make_errand
+        from quoth.extensions.role import role_request
 
-        errand = await asyncio.to_thread(make_errand, role, task, self.settings, **spending)
+        errand = await asyncio.to_thread(role_request, role, task, self.settings, **spending)
         run = await self._queue("role", f"{errand.role}: {clean_topic(task[:200])}", errand)
         return await self.resume(run.id, on_event=on_event, user=user)
 
@@ -258,8 +259,8 @@ class Assistant:
         **spending: Unpack[Spending],
     ) -> "Scorecard":
         """Run regression cases. Any `with_` option runs them a second time, with that change."""
-        from quoth.team.evaluation.grading import Scorecard
-        from quoth.team.evaluation.trial import checked_trial, other_setup
+        from quoth.evals.grading import Scorecard
+        from quoth.evals.trial import checked_trial, other_setup
 
         others = await asyncio.to_thread(other_setup, with_cards, with_descriptions, with_model)
         limits = limits_of({}, **spending)
@@ -269,7 +270,7 @@ class Assistant:
 
     async def roles(self) -> list["RoleInfo"]:
         """Return every role, with the mistake in its card if there is one."""
-        from quoth.team.custom.listing import list_roles
+        from quoth.extensions.listing import list_roles
 
         return await list_roles(self.settings)
 
@@ -281,7 +282,7 @@ class Assistant:
 
     async def tools(self, on_event: Emit = ignore) -> list["ToolInfo"]:
         """Return every tool. Each plugin or MCP server that is broken gets a notice."""
-        from quoth.team.custom.listing import list_tools
+        from quoth.extensions.listing import list_tools
 
         return await list_tools(self.settings, on_event)
 
@@ -359,9 +360,9 @@ class Assistant:
         self, sources: str | Path | Iterable[str | Path], on_event: Emit = ignore
     ) -> "Added":
         """File documents, folders and URLs, so that `recall` and `ask` find them."""
-        from quoth.team.adding import add
+        from quoth.commands.add import add
 
-        return await add(locate(sources), self.settings, self.library, on_event)
+        return await add(locate(sources), self.library, self._web(on_event), on_event)
 
     async def index(self, on_event: Emit = ignore) -> None:
         """Make every stored passage findable by meaning. Otherwise that happens as it is used."""
@@ -383,15 +384,18 @@ class Assistant:
 
     async def doctor(self, on_event: Emit = ignore) -> "list[Checkup]":
         """Try each thing that a run depends on, and give the remedy for each fault."""
-        from quoth.team.doctor import examine
+        from quoth.commands.doctor import examine
 
-        return await examine(self.settings, self.library, on_event)
+        return await examine(self.settings, self.library, self.tools, on_event)
 
     @cached_property
     def _runner(self) -> "Runner":
-        from quoth.team.runner import Runner
+        from quoth.runner import Runner
 
         return Runner(self.settings, self.library)
+
+    def _web(self, emit: Emit) -> "OpenWeb":
+        return lambda view: self._runner.open_web(view, emit)
 
     async def _queue(self, kind: str, topic: str, request: Record) -> Run:
         stored = request.model_dump(mode="json")
@@ -401,8 +405,4 @@ class Assistant:
         run = self.library.runs.latest_unfinished()
         if run is None:
             raise NotFoundError("No run is waiting to be finished. `quoth runs` lists them all.")
-        # A workflow's research is newer than the workflow, which is what the user started.
-        if isinstance(run.input, dict) and "flow" in run.input:
-            flow = self.library.runs.get(str(run.input["flow"]))
-            return run if flow.result.status in ("complete", "partial") else flow
         return run

@@ -162,3 +162,9 @@ for _tag, _pattern in {
     "merge": "<<",
 }.items():
     _Loader.add_implicit_resolver(f"tag:yaml.org,2002:{_tag}", re.compile(f"{_pattern}$"), None)
+
+
+def stands_for(written: str, tool: str) -> bool:
+    """Return whether a name in a card is the tool's own, or `SERVER__*` for its server."""
+    server, is_served, _ = tool.partition("__")
+    return written == tool or (bool(is_served) and written == f"{server}__*")

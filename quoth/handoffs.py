@@ -6,10 +6,10 @@ from typing import Literal
 
 from pydantic import Field, JsonValue
 
+from quoth.document.report import Change, Part, Removed, Sentence
 from quoth.records import Record
 from quoth.records.documents import Evidence, Passage, Skipped
-from quoth.records.report import Change, Part, Removed, Sentence
-from quoth.records.steps import Usage
+from quoth.records.steps import Cause, Usage
 
 Depth = Literal["quick", "standard", "deep"]
 Scope = Literal["web", "sources"]
@@ -146,6 +146,8 @@ class Result(Record):
     answer: str = ""
     message: str = ""
     """Why the run is partial, failed or found nothing, and what to do about it."""
+    cause: Cause | None = None
+    """What gave out, if the run is partial or failed and can be resumed."""
     searched: tuple[str, ...] = ()
     seconds: float = 0.0
     reused_sources: int = 0

@@ -1,7 +1,7 @@
 """All that a plugin needs to import."""
 
-from quoth.agent.plugins.declaring import tool
-from quoth.agent.plugins.running import setting
 from quoth.errors import ToolError
+from quoth.extensions.plugins.declaring import tool
+from quoth.extensions.plugins.running import setting
 
 __all__ = ["ToolError", "setting", "tool"]

@@ -12,7 +12,7 @@ from pathlib import Path
 from statistics import mean
 
 from benchmarks.claims.planted import Row, planted_rows, table
-from quoth.evidence.check import check, warm
+from quoth.checking import check, warm
 from quoth.records import digest
 
 Scored = list[tuple[Row, bool]]

@@ -18,11 +18,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from benchmarks.testbed import page_index
-from quoth.evidence.check.premise import coverage
-from quoth.evidence.language import language_of
-from quoth.evidence.passages import cut
+from quoth.checking.premise import coverage
 from quoth.records.documents import Snapshot
+from quoth.retrieval.passages import cut
 from quoth.sources.extract.html import parse_html
+from quoth.text.language import language_of
 
 _CHOICE = re.compile(r"\{([^{}>]*)>([^{}]*)\}")
 _index = cache(page_index)

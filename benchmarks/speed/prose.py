@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from quoth.evidence.sentences import sentence_spans
-from quoth.evidence.terms import CJK
+from quoth.text.sentences import sentence_spans
+from quoth.text.terms import CJK
 
 _BYTES_A_WORD = 6
 _PASSAGE = re.compile(r"^\[(E\d+)\] (?:\([^\n]*?\) )?(.*?)(?=^\[E\d+\] |^# |\Z)", re.M | re.S)

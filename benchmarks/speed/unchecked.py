@@ -2,8 +2,8 @@
 
 from unittest.mock import patch
 
+from quoth.checking.finding import supported
 from quoth.cli import main
-from quoth.evidence.check.finding import supported
 from quoth.team.review.claims import Checked
 
 
@@ -14,6 +14,6 @@ def _passed(examiner, claim):
 if __name__ == "__main__":
     with (
         patch("quoth.team.review.examiner.Examiner.examine", _passed),
-        patch("quoth.team.runner.warm"),
+        patch("quoth.runner.warm"),
     ):
         main()

@@ -6,7 +6,7 @@ import time
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
 
-from quoth.agent.policy import GaveOutError
+from quoth.agent.policy import GaveOutError, OverBudgetError
 from quoth.records.steps import Usage
 from quoth.settings.chat import Endpoint
 
@@ -20,7 +20,6 @@ _SHARE_BEFORE_WRITING = 0.5
 """How much of each limit may go on anything but writing. The rest is the reserve."""
 _SHARE_OF_TIME_FOR_READING = 0.7
 """The reserve is of no use without evidence, so reading may eat into it."""
-_SPENT = "The budget of"
 _SHARE_OF_TIME_FOR_MODELS = 0.9
 """Checking and publishing come after the last call."""
 
@@ -130,10 +129,5 @@ class Budget:
         return self._paused_at if self._pauses else time.monotonic()
 
 
-def is_spent(trouble: str) -> bool:
-    """Whether it was a limit that gave out, and not a model."""
-    return trouble.startswith(_SPENT)
-
-
 def _spent(limit: str, option: str) -> GaveOutError:
-    return GaveOutError(f"{_SPENT} {limit} was too small for all the work. Raise {option}.")
+    return OverBudgetError(f"The budget of {limit} was too small for all the work. Raise {option}.")

@@ -7,9 +7,9 @@ from typing import Any
 from quoth.agent.messages import Call, Reply, Transcript, Turn, told
 from quoth.agent.policy import GaveOutError, Policy, PolicyKind, Rules, Task
 from quoth.agent.recorder import Recorder
-from quoth.agent.toolbox import Answer, Toolbox
+from quoth.agent.toolbox import ToolAnswer, Toolbox
 from quoth.events import Emit
-from quoth.records.steps import Journal
+from quoth.records.steps import Journal, Shortfall
 
 __all__ = ["Outcome", "Policy", "Rules", "Task", "run_loop"]
 
@@ -23,7 +23,7 @@ class Outcome:
     handoff: Any
     """The result of a final tool, or None if no policy got that far."""
     policy: PolicyKind
-    trouble: str | None
+    shortfall: Shortfall | None
     """Why the model or the budget gave out, if one did."""
     stopped: str
 
@@ -35,13 +35,13 @@ async def run_loop(task: Task, policies: Sequence[Policy], journal: Journal, emi
     await loop.open()
     outcome = Outcome(None, "rules", None, "there is no model")
     for policy in policies:
-        trouble = outcome.trouble
+        shortfall = outcome.shortfall
         try:
             stopped = await loop.follow(policy)
         except GaveOutError as error:
-            stopped = trouble = str(error)
+            stopped, shortfall = str(error), error.shortfall
         await recorder.stop(policy, stopped)
-        outcome = Outcome(loop.handoff and loop.handoff.value, policy.kind, trouble, stopped)
+        outcome = Outcome(loop.handoff and loop.handoff.value, policy.kind, shortfall, stopped)
         if loop.handoff:
             break
     return outcome
@@ -53,7 +53,7 @@ class _Loop:
         self._recorder = recorder
         self._toolbox = toolbox
         self._transcript = Transcript(task.instructions, task.prompt)
-        self.handoff: Answer | None = None
+        self.handoff: ToolAnswer | None = None
 
     async def open(self) -> None:
         answers = await self._toolbox.answer(self._task.opening)
@@ -86,7 +86,7 @@ class _Loop:
         name = self._task.text_tool
         return [self._toolbox.call_with(name, reply.text)] if name and reply.text else []
 
-    def _turn(self, reply: Reply, answers: Sequence[Answer], turns_left: int) -> Turn:
+    def _turn(self, reply: Reply, answers: Sequence[ToolAnswer], turns_left: int) -> Turn:
         results = tuple(answer.text for answer in answers)
         if not reply.calls:
             return Turn(reply, remark=results[0] if results else f"Use a tool. {self._finish()}")

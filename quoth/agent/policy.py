@@ -6,7 +6,7 @@ from typing import Any, Literal, Protocol
 
 from quoth.agent.messages import Call, Reply, Transcript
 from quoth.agent.tools import Tool
-from quoth.records.steps import Usage
+from quoth.records.steps import Shortfall, Usage
 
 PolicyKind = Literal["model", "rules"]
 
@@ -15,14 +15,19 @@ PolicyKind = Literal["model", "rules"]
 class Task:
     role: str
     assignment: str
-    instructions: str
     prompt: str
     tools: Sequence[Tool]
-    max_turns: int
+    part: str = ""
+    """The part of the role's card that applies, such as `plan`."""
+    instructions: str = ""
+    """`Team.work` puts the card's own before these."""
+    max_turns: int = 1
     opening: Sequence[Call] = ()
     """Calls made before the first turn. The model sees their results."""
     observe: Callable[[Call, Any], str] | None = None
     """Says what the model sees of a result. Called in call order, on replay too; not if final."""
+    cite: Callable[[Call, Any], str] | None = None
+    """Numbers the passages that a plugin's tool returned, and says what the model sees of them."""
     text_tool: str | None = None
     """A final tool with one parameter, which takes a reply of plain text and is not offered."""
     on_text: Callable[[str], None] | None = None
@@ -52,6 +57,16 @@ class GaveOutError(Exception):
         super().__init__(why)
         self.usage = usage or Usage()
         """What was spent in vain."""
+
+    @property
+    def shortfall(self) -> Shortfall:
+        return Shortfall(cause="model", message=str(self))
+
+
+class OverBudgetError(GaveOutError):
+    @property
+    def shortfall(self) -> Shortfall:
+        return Shortfall(cause="budget", message=str(self))
 
 
 class Policy(Protocol):

@@ -29,7 +29,9 @@ async def probe(models: Models, endpoint: Endpoint) -> Probed:
     """Say how the model did. Raise QuothError, with the remedy, if it gave no reply."""
     model, started = await models.open(endpoint), time.monotonic()
     tools = [Tool.of(greet)]
-    task = Task("doctor", "", "Use the tool.", "Greet Ada.", tools, max_turns=2, max_output=200)
+    task = Task(
+        "doctor", "", "Greet Ada.", tools, instructions="Use the tool.", max_turns=2, max_output=200
+    )
     transcript, budget, link = Transcript(task.instructions, task.prompt), Budget(), model.link
     try:
         # It can take a second try to learn that a server drops tools.
@@ -41,14 +43,14 @@ async def probe(models: Models, endpoint: Endpoint) -> Probed:
     facts = (
         f"{link.name} at {endpoint.url} answered in {time.monotonic() - started:.1f} s.",
         f"Its context is {link.window.tokens:,} tokens.",
-        "Tools work." if link.habits.has_called and not link.habits.tools_as_text else "",
+        "Tools work." if link.quirks.has_called and not link.quirks.tools_as_text else "",
         "" if link.prices.known else "Its price is unknown; QUOTH_MODEL_PRICE can give it.",
     )
     worries = {
         "It called no tool, so quote mode's rules will do much of its work. "
-        f"Set {endpoint.model_setting} to a stronger model.": not link.habits.has_called,
+        f"Set {endpoint.model_setting} to a stronger model.": not link.quirks.has_called,
         "Its server has no working tools, so calls are written as text. "
-        "See the server's recipe in docs/models.md.": link.habits.tools_as_text,
+        "See the server's recipe in docs/models.md.": link.quirks.tools_as_text,
         "That size is assumed. Set QUOTH_CONTEXT_TOKENS to the real one.": link.window_is_assumed,
         f"Give it at least {_SMALLEST_WINDOW:,} tokens.": link.window.tokens < _SMALLEST_WINDOW,
     }

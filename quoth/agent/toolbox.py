@@ -17,7 +17,7 @@ _REPEATED = "You made this call before. Do not repeat it. Its result was:\n"
 
 
 @dataclass(frozen=True)
-class Answer:
+class ToolAnswer:
     call: Call
     text: str = ""
     """What the model sees."""
@@ -33,7 +33,7 @@ class Toolbox:
         self._recorder = recorder
         self._emit = emit
         self._tools = {tool.name: tool for tool in task.tools}
-        self._earlier: dict[str, Answer] = {}
+        self._earlier: dict[str, ToolAnswer] = {}
 
     def hand_to(self, kind: PolicyKind) -> None:
         """Put away the tools that are not for this kind of policy, and bring out those that are."""
@@ -48,7 +48,7 @@ class Toolbox:
         parameter = next(iter(cast(Json, self._tools[name].parameters["properties"])))
         return Call(name, {parameter: text})
 
-    async def answer(self, calls: Sequence[Call]) -> list[Answer]:
+    async def answer(self, calls: Sequence[Call]) -> list[ToolAnswer]:
         """Answer in call order. A final call waits for the others, whose work it may hand off."""
         results = await self._run_together([call for call in calls if not self._is_final(call)])
         answers = {
@@ -63,7 +63,7 @@ class Toolbox:
         self._recorder.saw([answer.text for answer in ordered])
         return ordered
 
-    async def _run_together(self, calls: Sequence[Call]) -> dict[str, Answer]:
+    async def _run_together(self, calls: Sequence[Call]) -> dict[str, ToolAnswer]:
         new = {str(call): call for call in calls if str(call) not in self._earlier}
         allowed = list(new.values())[:MAX_CALLS_AT_ONCE]
         running = [asyncio.create_task(self._run(call)) for call in allowed]
@@ -73,7 +73,7 @@ class Toolbox:
             for each in running:
                 each.cancel()
 
-    async def _run(self, call: Call) -> Answer:
+    async def _run(self, call: Call) -> ToolAnswer:
         try:
             tool = self._tool_for(call)
         except ToolError as error:
@@ -84,7 +84,7 @@ class Toolbox:
             value = await self._recorder.result(tool, call)
         except ToolError as error:
             return _failure(call, str(error))
-        return Answer(call, value=value, hands_off=tool.final)
+        return ToolAnswer(call, value=value, hands_off=tool.final)
 
     def _tool_for(self, call: Call) -> Tool:
         if call.name not in self._tools:
@@ -98,7 +98,7 @@ class Toolbox:
             )
         return self._tools[call.name]
 
-    def _observe(self, call: Call, result: Answer | None) -> Answer:
+    def _observe(self, call: Call, result: ToolAnswer | None) -> ToolAnswer:
         if earlier := self._earlier.get(str(call)):
             return replace(earlier, call=call, text=_REPEATED + earlier.text, repeated=True)
         if result is None:
@@ -125,5 +125,5 @@ class Toolbox:
         self._emit(Activity(role=self._task.role, assignment=self._task.assignment, text=text))
 
 
-def _failure(call: Call, why: str) -> Answer:
-    return Answer(call, f"Error: {why}", failed=True)
+def _failure(call: Call, why: str) -> ToolAnswer:
+    return ToolAnswer(call, f"Error: {why}", failed=True)

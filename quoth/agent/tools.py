@@ -16,7 +16,7 @@ from quoth.errors import ToolError
 _MAX_FAULTS_TOLD = 5
 
 
-class Options(TypedDict, total=False):
+class ToolOptions(TypedDict, total=False):
     final: bool
     timeout: float
     replay: bool
@@ -43,7 +43,7 @@ class Tool:
     """Whether a chat model may see and call it. Rules always may."""
 
     @classmethod
-    def of(cls, function: Callable[..., Any], **options: Unpack[Options]) -> "Tool":
+    def of(cls, function: Callable[..., Any], **options: Unpack[ToolOptions]) -> "Tool":
         """Make a tool of a typed function, sync or async. Its docstring tells the model of it."""
         hints = get_type_hints(function, include_extras=True)
         signature = _model_of(function, hints)
@@ -62,7 +62,7 @@ class Tool:
         description: str,
         parameters: Json,
         function: Callable[[Json], Any],
-        **options: Unpack[Options],
+        **options: Unpack[ToolOptions],
     ) -> "Tool":
         """Make a tool of a function that takes its arguments as one object and returns JSON."""
 

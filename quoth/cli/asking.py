@@ -8,17 +8,17 @@ from collections.abc import Sequence
 from concurrent.futures import Future
 
 from quoth.cli.common import tell
-from quoth.cli.progress import Progress
+from quoth.cli.progress import ProgressDisplay
+from quoth.commands.options import clean_questions
 from quoth.errors import UsageError
 from quoth.handoffs import Plan
-from quoth.team.approval import Permission, User
-from quoth.team.briefing import clean_questions
+from quoth.team.user import Permission, User
 
 _HOW_TO_EDIT = "Enter: start | 2 TEXT: rewrite | + TEXT: add | -2: drop | q: stop"
 _PIPE_SECONDS = 5
 
 
-def at_terminal(progress: Progress) -> User:
+def at_terminal(progress: ProgressDisplay) -> User:
     attended = True
 
     async def review(plan: Plan) -> Sequence[str]:

@@ -11,8 +11,8 @@ from quoth.cli.common import Json, call, print_json, say, tell
 from quoth.cli.running import spent
 
 if TYPE_CHECKING:
+    from quoth.commands.batch import Entry, Summary
     from quoth.events import Event
-    from quoth.team.batch import Entry, Summary
 
 app = typer.Typer()
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
-from quoth import markup
+from quoth.text import markup
 
 if TYPE_CHECKING:
     from rich.console import Console

@@ -10,7 +10,7 @@ from quoth.cli import options
 from quoth.cli.common import Json, call_quietly, print_json, say, show_events
 
 if TYPE_CHECKING:
-    from quoth.team.evaluation.grading import Scorecard
+    from quoth.evals.grading import Scorecard
 
 app = typer.Typer()
 

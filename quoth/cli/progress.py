@@ -16,7 +16,7 @@ _COLOURS = {"editor": "magenta", "researcher": "cyan", "checker": "green", "note
 _ROWS = 12
 
 
-class Progress:
+class ProgressDisplay:
     """Called with each event of a run."""
 
     def __init__(self) -> None:

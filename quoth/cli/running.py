@@ -11,12 +11,12 @@ from quoth.errors import QuothError
 
 if TYPE_CHECKING:
     from quoth.assistant import Assistant
+    from quoth.document.report import Change
     from quoth.events import Emit
     from quoth.handoffs import Result
     from quoth.records.documents import Source
-    from quoth.records.report import Change
     from quoth.records.steps import Usage
-    from quoth.team.approval import User
+    from quoth.team.user import User
 
 _EXIT_STATUS = {"failed": 1, "no_evidence": 3}
 _INTERRUPTED = 130
@@ -26,10 +26,10 @@ def carry_out(
     command: "Callable[[Assistant, Emit, User], Awaitable[Result]]", as_json: bool
 ) -> None:
     from quoth.cli.asking import at_terminal
-    from quoth.cli.progress import Progress
+    from quoth.cli.progress import ProgressDisplay
     from quoth.handoffs import Result
 
-    progress = Progress()
+    progress = ProgressDisplay()
     try:
         with progress:
             result = call_quietly(

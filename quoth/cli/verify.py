@@ -9,7 +9,7 @@ import typer
 from quoth.cli.common import Json, call, print_json, say, show_events
 
 if TYPE_CHECKING:
-    from quoth.team.verify.outcome import Verification, Verified
+    from quoth.commands.verify.outcome import Verification, Verified
 
 app = typer.Typer()
 

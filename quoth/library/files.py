@@ -9,7 +9,7 @@ from quoth.records import now
 from quoth.records.documents import Source
 
 
-class Reading(NamedTuple):
+class FileState(NamedTuple):
     """One file as it was last read: it gave a source, or has a problem, or was read in part."""
 
     url: str
@@ -22,11 +22,11 @@ class Files:
     def __init__(self, archive: Archive):
         self._archive = archive
 
-    def readings(self, urls: Iterable[str]) -> list[Reading]:
+    def readings(self, urls: Iterable[str]) -> list[FileState]:
         rows = self._archive.rows(
             "SELECT * FROM files WHERE url IN (SELECT value FROM json_each(?))", array(urls)
         )
-        return [Reading(*row) for row in rows]
+        return [FileState(*row) for row in rows]
 
     def sources(self, ids: Iterable[str]) -> tuple[Source, ...]:
         """Describe stored sources, in the order given, without loading their text."""
@@ -45,5 +45,5 @@ class Files:
             *(moment(now()), array(urls)),
         )
 
-    def record(self, reading: Reading) -> None:
+    def record(self, reading: FileState) -> None:
         self._archive.change("REPLACE INTO files VALUES (?, ?, ?, ?)", *reading)

@@ -11,10 +11,10 @@ from quoth.files import read_text
 from quoth.library.archive import Archive, array
 from quoth.library.memory import Memory
 from quoth.library.notes import Notes
-from quoth.library.notes.page import Page
+from quoth.library.notes.page import NotePage
 from quoth.library.notes.statements import statements_of, without_source
-from quoth.markup import safe_url
 from quoth.records.notes import Forgotten, Note, Revision, Statement
+from quoth.text.markup import safe_url
 
 # Runs of text that Markdown and JSON both write as they are, and too long to match by chance.
 _TELLING = re.compile(r"[^\"\\`*_\[\]<>&#$~|\n\t]{24,}|[\u3040-\ud7af，、]{10,}")
@@ -124,7 +124,7 @@ class Forgetting:
             "DELETE FROM note_keys WHERE note = ? AND kind IN ('wording', 'quote')", note.id
         )
         if not note.deleted:
-            page = Page(without_source(note.text, urls))
+            page = NotePage(without_source(note.text, urls))
             self._notes.mirror.write(note.id, note.file, page, "forget")
         return struck
 
@@ -167,13 +167,13 @@ class Forgetting:
 
 def _rests_on(history: Sequence[Revision], urls: Collection[str]) -> bool:
     """Whether a note began with these sources, and never held anything from elsewhere."""
-    left = [Page(without_source(old.text, urls)).with_revision(0).text for old in history]
+    left = [NotePage(without_source(old.text, urls)).with_revision(0).text for old in history]
     is_edited = any(
         new.cause not in ("research", "merge", "forget") and before.split() != after.split()
         for new, (before, after) in zip(history[1:], pairwise(left), strict=True)
     )
     # A note that was recovered from its file still shows that Quoth wrote it.
-    is_ours = history[0].cause != "editor" and Page(history[0].text).revision > 0
+    is_ours = history[0].cause != "editor" and NotePage(history[0].text).revision > 0
     return is_ours and not is_edited and not any(map(statements_of, left))
 
 

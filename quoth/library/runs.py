@@ -13,11 +13,11 @@ from pathlib import Path
 
 from pydantic import JsonValue
 
+from quoth.document.report import Report
 from quoth.errors import NotFoundError, UsageError
 from quoth.handoffs import Result, Status
 from quoth.library.archive import Archive, moment
 from quoth.records import Record, now
-from quoth.records.report import Report
 from quoth.records.steps import Journal, Step
 
 INTERRUPTED = "Interrupted."
@@ -86,7 +86,12 @@ class Runs:
             """SELECT id FROM runs WHERE status NOT IN ('complete', 'no_evidence')
             ORDER BY created DESC"""
         )
-        return next((self.get(run_id) for run_id in unfinished if not self.is_live(run_id)), None)
+        run = next((self.get(run_id) for run_id in unfinished if not self.is_live(run_id)), None)
+        # A workflow's research is newer than the workflow, which is what the user started.
+        if run and isinstance(run.input, dict) and "flow" in run.input:
+            flow = self.get(str(run.input["flow"]))
+            return run if flow.result.status in ("complete", "partial") else flow
+        return run
 
     @contextmanager
     def own(self, run_id: str) -> Iterator[None]:
@@ -124,6 +129,9 @@ class Runs:
             "UPDATE runs SET status = ?, result = ? WHERE id = ?",
             *(result.status, stored.model_dump_json(), result.run),
         )
+
+    def set_status(self, run_id: str, status: Status) -> None:
+        self.update(Result(run=run_id, status=status))
 
     def journal(self, run_id: str) -> Journal:
         return _StoredJournal(self._archive, run_id)

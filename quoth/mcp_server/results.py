@@ -4,11 +4,11 @@ import datetime as dt
 from pathlib import Path
 from typing import Self
 
+from quoth.document.report import Sentence
 from quoth.files import read_text
 from quoth.handoffs import Result, Status
 from quoth.records import Record
 from quoth.records.documents import Evidence
-from quoth.records.report import Sentence
 from quoth.records.steps import Usage
 
 
@@ -39,7 +39,7 @@ class Quote(Record):
         return cls(text=text, title=source.title, url=source.url, retrieved=source.retrieved.date())
 
 
-class Answer(Record):
+class AskResult(Record):
     run: str
     status: Status
     message: str

@@ -9,14 +9,14 @@ from mcp.server.mcpserver import Context
 from pydantic import Field
 
 from quoth.assistant import Assistant
+from quoth.commands.verify.outcome import Verification
+from quoth.confinement import confine
 from quoth.errors import NotFoundError, QuothError, UsageError
 from quoth.handoffs import Depth, Result
 from quoth.library.runs import Run
 from quoth.mcp_server.progress import with_progress
-from quoth.mcp_server.results import Answer, Researched
+from quoth.mcp_server.results import AskResult, Researched
 from quoth.records.notes import Hit, Note
-from quoth.team.confinement import confine
-from quoth.team.verify.outcome import Verification
 
 _RECENT_RUNS = 100
 _Since = Annotated[str | None, Field(description="A year, month or day, such as 2025-06")]
@@ -75,7 +75,7 @@ class Tools:
         context: Context,
         question: str,
         after: Annotated[str | None, Field(description="The `run` that this follows up")] = None,
-    ) -> Answer:
+    ) -> AskResult:
         """Answer briefly from past research alone, with the evidence for each sentence.
 
         The status `no_evidence` means that the archive does not know, and `research` may.
@@ -83,7 +83,7 @@ class Tools:
         result = await with_progress(
             context, lambda emit: self.assistant.ask(question, after=after, on_event=emit)
         )
-        return Answer.of(_unless_failed(result))
+        return AskResult.of(_unless_failed(result))
 
     async def read_note(self, name: str) -> Note:
         """Read a note, given its id, title or file name."""

@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Iterator
 from urllib.parse import quote
 
-from quoth.markup import one_line, safe_url
 from quoth.publish.document import Document, statements_of
 from quoth.publish.references import site_of
 from quoth.records.documents import Source
+from quoth.text.markup import one_line, safe_url
 
 _ESCAPES = str.maketrans(
     {

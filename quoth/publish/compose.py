@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
+from quoth.document.report import Change, Part, Removed, Report, Sentence, Verdict
 from quoth.labels import Labels, labels
-from quoth.markup import code_pieces, one_line, tidy_lines
 from quoth.publish.document import (
     Aside,
     Block,
@@ -21,7 +21,7 @@ from quoth.publish.document import (
     plain,
 )
 from quoth.publish.references import DOT, footnotes
-from quoth.records.report import Change, Part, Removed, Report, Sentence, Verdict
+from quoth.text.markup import code_pieces, one_line, tidy_lines
 
 _MOST_LISTED = 12
 

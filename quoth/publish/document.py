@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import ClassVar, Literal
 
+from quoth.document.report import Sentence
 from quoth.labels import Labels, labels
 from quoth.records.documents import Evidence, Source
-from quoth.records.report import Sentence
 
 Standing = Literal["supported", "unconfirmed", "judgement", "unchecked"]
 """Each is also the name of its label. "unchecked" is text that the record does not hold."""

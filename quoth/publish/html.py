@@ -10,11 +10,11 @@ from typing import Any, get_args
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from quoth.evidence.excerpts import excerpts
-from quoth.markup import printable
+from quoth.document.excerpts import excerpts
+from quoth.document.report import Sentence
 from quoth.publish import references
 from quoth.publish.document import Document, Footnote, Standing, statements_of, text_of
-from quoth.records.report import Sentence
+from quoth.text.markup import printable
 
 STATIC = Path(__file__).with_name("static")
 """Holds report.css and report.js, which a page that shows `to_fragment` must load."""

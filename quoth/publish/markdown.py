@@ -5,7 +5,6 @@ from dataclasses import replace
 from itertools import groupby
 from textwrap import indent
 
-from quoth import markup
 from quoth.publish.document import (
     Aside,
     Block,
@@ -19,6 +18,7 @@ from quoth.publish.document import (
     Statement,
     Table,
 )
+from quoth.text import markup
 
 CODE_CITATION = "↳"
 """Opens the line under a code block that holds its citations, which cannot stand inside it."""
@@ -79,7 +79,7 @@ def _spans(spans: Iterable[Span]) -> str:
 
 
 def _styled(style: Span, run: Iterable[Span]) -> str:
-    text = markup.join(markup.Piece(span.text, span.code) for span in run)
+    text = markup.join(markup.TextPiece(span.text, span.code) for span in run)
     around = "~~" * style.struck + "**" * style.strong + "*" * style.emphasis
     text = f"{around}{text}{around[::-1]}"
     return f"[{text}]({style.url})" if style.url else text

@@ -9,10 +9,10 @@ from typing import Any
 import typst
 
 from quoth.errors import UsageError
-from quoth.markup import one_line
 from quoth.publish import references
 from quoth.publish.document import Document, Span
 from quoth.records import Record
+from quoth.text.markup import one_line
 
 _TEMPLATE = Path(__file__).with_name("templates") / "report.typ"
 _PROBE = b"#set document(date: datetime(year: 2000, month: 1, day: 1))\n#sys.inputs.letters"

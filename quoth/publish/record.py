@@ -4,11 +4,11 @@ import json
 from pathlib import Path
 from typing import Any
 
+from quoth.document.report import Report
 from quoth.errors import UsageError
 from quoth.files import read_text
 from quoth.publish.compose import publishable, tally
 from quoth.records.documents import Evidence
-from quoth.records.report import Report
 
 
 def to_record(report: Report) -> dict[str, Any]:

@@ -7,12 +7,12 @@ from urllib.parse import quote, unquote
 
 from babel.dates import format_timedelta
 
-from quoth.evidence.excerpts import excerpts
+from quoth.document.excerpts import excerpts
+from quoth.document.report import Calculation, Report, Sentence
 from quoth.labels import Labels, labels
-from quoth.markup import deep_link, one_line, safe_url
 from quoth.publish.document import Footnote, Span
 from quoth.records.documents import Evidence, Passage, Source
-from quoth.records.report import Calculation, Report, Sentence
+from quoth.text.markup import deep_link, one_line, safe_url
 
 QUOTE_GAP = "” … “"
 QUOTE_END = "” — "

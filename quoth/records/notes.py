@@ -6,7 +6,7 @@ from typing import Literal
 
 from quoth.records import Record
 
-Cause = Literal["research", "file", "editor", "restore", "merge", "collision", "forget"]
+RevisionCause = Literal["research", "file", "editor", "restore", "merge", "collision", "forget"]
 
 
 class Citation(Record):
@@ -40,7 +40,7 @@ class Note(Record):
 class Revision(Record):
     number: int
     saved: dt.datetime
-    cause: Cause
+    cause: RevisionCause
     text: str
 
 

@@ -28,6 +28,17 @@ class Usage(Record):
         )
 
 
+Cause = Literal["budget", "model", "search", "source"]
+
+
+class Shortfall(Record):
+    """Why some of a run's work could not be done. A run that has one is never complete."""
+
+    cause: Cause
+    message: str
+    """What happened, and what the user can do."""
+
+
 class Step(Record):
     key: str
     """Made of the step's place and a digest of its input, never of the order of arrival."""

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from quoth.evidence.embedder import Embedder
-from quoth.evidence.selection import select
 from quoth.handoffs import Depth, Findings, Plan
 from quoth.records.documents import Passage
+from quoth.retrieval.models.embedder import Embedder
+from quoth.retrieval.selection import select
 from quoth.team.answerable import answers
 
 ROOM: dict[Depth, int] = {"quick": 14_000, "standard": 31_800, "deep": 64_000}

@@ -10,13 +10,20 @@ from itertools import chain, zip_longest
 
 import numpy as np
 
-from quoth.evidence.embedder import Embedder
-from quoth.evidence.keywords import bag
-from quoth.evidence.language import language_of
-from quoth.evidence.queries import clauses, is_identifier, is_open_ended, keywords, names, spellings
-from quoth.evidence.ranking import cosines, gist
 from quoth.handoffs import Findings
 from quoth.records.documents import Passage
+from quoth.retrieval.keywords import bag
+from quoth.retrieval.models.embedder import Embedder
+from quoth.retrieval.queries import (
+    clauses,
+    is_identifier,
+    is_open_ended,
+    keywords,
+    names,
+    spellings,
+)
+from quoth.retrieval.ranking import cosines, gist
+from quoth.text.language import language_of
 
 _ENOUGH = 0.95
 """Of likeness and togetherness added up. Each runs from 0 to 1."""

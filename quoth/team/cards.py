@@ -6,8 +6,7 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
-from quoth.agent.plugins.extension import stands_for
-from quoth.definitions import Definition, Names, Texts, choices, parse_yaml, validated
+from quoth.definitions import Definition, Names, Texts, choices, parse_yaml, stands_for, validated
 from quoth.errors import NotFoundError, UsageError
 from quoth.files import read_text, write_atomically
 from quoth.settings.chat import ChatSettings

@@ -4,17 +4,20 @@ import asyncio
 from collections.abc import Sequence
 from pathlib import Path
 
+from quoth.concurrency import together
+from quoth.document.report import Report
 from quoth.errors import UsageError
 from quoth.events import Notice
-from quoth.evidence.embedder import Embedder
-from quoth.evidence.language import language_of
-from quoth.evidence.ledger import Ledger
 from quoth.files import slug
-from quoth.handoffs import Assignment, Brief, Findings, Plan, Result
+from quoth.handoffs import Brief, Findings, Plan, Result
+from quoth.publish.versions import keep_version
 from quoth.records import now
-from quoth.records.report import Report
+from quoth.records.steps import Shortfall
+from quoth.retrieval.ledger import Ledger
+from quoth.retrieval.models.embedder import Embedder
 from quoth.team.allotment import allot, with_first_choices
 from quoth.team.answerable import unanswered
+from quoth.team.context import RunContext
 from quoth.team.delivery import deliver
 from quoth.team.editor import Editor, Manuscript
 from quoth.team.editor.desk import Help
@@ -25,12 +28,7 @@ from quoth.team.fieldwork import Fieldwork
 from quoth.team.guidance import Guidance, load_guidance
 from quoth.team.guidance.lessons import draw_lessons, record_lessons
 from quoth.team.note_taker import NoteTaker
-from quoth.team.reading import WebCollection, open_sources
 from quoth.team.roll_call import call_roll
-from quoth.team.runner import Context
-from quoth.team.stations import Station, open_web
-from quoth.team.together import together
-from quoth.team.updating.versions import keep_version
 
 _SKIPPED_SHOWN = 10
 _NOTHING_FOUND = (
@@ -39,38 +37,29 @@ _NOTHING_FOUND = (
 )
 
 
-async def coordinate(context: Context) -> Result:
+async def coordinate(context: RunContext) -> Result:
     brief = Brief.model_validate(context.run.input)
     return await Coordinator(context, brief, await load_guidance(context)).research()
 
 
 class Coordinator:
-    def __init__(self, context: Context, brief: Brief, guidance: Guidance):
+    def __init__(self, context: RunContext, brief: Brief, guidance: Guidance):
         self._guidance = guidance
         self._context = context
         self._brief = brief
-        self._crew = context.crew
         self._library = context.library
         self._run = context.run
 
     async def research(self) -> Result:
-        context, brief, crew = self._context, self._brief, self._crew
-        async with open_web(context, brief, self._guidance.preferences) as web, together() as start:
-
-            async def dispatch(assignment: Assignment) -> Findings:
-                return await (await asyncio.shield(opening)).dispatch(assignment)
-
-            await call_roll(crew)
-            language = brief.language or language_of(brief.topic)
-            past = context.reuse_after(fresh=brief.fresh), self._run.created
-            fieldwork = Fieldwork(
-                brief, language, crew, self._library, dispatch, past, self._guidance, start
-            )
-            opening = start(self._open_station(web, fieldwork))
+        context, brief = self._context, self._brief
+        view = self._guidance.web_view(context.reuse_after(fresh=brief.fresh), brief.since)
+        async with context.open_web(view) as web, together() as start:
+            await call_roll(context)
+            fieldwork = Fieldwork(context, brief, self._guidance, web, start)
             plan = await self._plan(fieldwork)
             findings = await fieldwork.investigate(plan.questions)
-            start(context.warm_checker(language))
-            embedder = (await opening).embedder
+            start(context.warm_checker(fieldwork.language))
+            embedder = await fieldwork.embedder()
             if await asyncio.to_thread(unanswered, brief.topic, findings, embedder):
                 await self._learn(plan, fieldwork, [False] * len(findings))
                 return self._nothing_found(fieldwork)
@@ -78,22 +67,15 @@ class Coordinator:
             await self._learn(plan, fieldwork, [bool(found.passages) for found in findings])
             return await self._write_up(material, fieldwork, findings)
 
-    async def _open_station(self, web: WebCollection, fieldwork: Fieldwork) -> Station:
-        async with together() as start:
-            loading = start(self._context.embedder())
-            sources = await open_sources(self._brief.sources, self._library, web, self._crew.emit)
-        fieldwork.unread += sources.skipped
-        return Station(web, sources, self._crew, loading.result())
-
     async def _write_up(
         self, material: Material, fieldwork: Fieldwork, findings: Sequence[Findings]
     ) -> Result:
         gaps = [gap for found in findings for gap in found.gaps]
         async with together() as start:
-            noting = start(NoteTaker(material, self._library.notes, self._crew).take_notes())
+            noting = start(NoteTaker(material, self._library.notes, self._context).take_notes())
             help = Help(self._library.snapshots, fieldwork.follow_up)
-            shared = divided(material) if self._crew.has_model("editor") else material
-            manuscript = await Editor(shared, help, self._crew).write(gaps)
+            shared = divided(material) if self._context.has_model("editor") else material
+            manuscript = await Editor(shared, help, self._context).write(gaps)
         if not (manuscript.sections or manuscript.summary):
             return self._nothing_found(fieldwork)
         report = self._report(manuscript, fieldwork)
@@ -102,7 +84,9 @@ class Coordinator:
         )
         path = self._library.workspace.reports / f"{name}.md"
         if kept := await asyncio.to_thread(self._keep_earlier, path):
-            self._crew.emit(Notice(text=f"The earlier report, with any edits of yours, is {kept}"))
+            self._context.emit(
+                Notice(text=f"The earlier report, with any edits of yours, is {kept}")
+            )
         return await deliver(self._context, report, path, self._brief.formats, noting.result())
 
     def _keep_earlier(self, path: Path) -> Path | None:
@@ -114,15 +98,17 @@ class Coordinator:
 
     async def _plan(self, fieldwork: Fieldwork) -> Plan:
         """Researchers set out as each question is written, unless the user must approve it."""
-        brief, crew = self._brief, self._crew
-        await crew.hand("user", "editor", "plan", brief, brief.topic[:200])
+        brief, context = self._brief, self._context
+        await context.hand("user", "editor", "plan", brief, brief.topic[:200])
         today, guidance = self._run.created.date(), self._guidance.for_research
         early = None if brief.review else fieldwork.begin
-        plan = await make_plan(brief, fieldwork.language, today, guidance, crew, early)
-        await crew.hand("editor", "coordinator", "plan", plan, _headings(plan))
+        plan = await make_plan(brief, fieldwork.language, today, guidance, context, early)
+        await context.hand("editor", "coordinator", "plan", plan, _headings(plan))
         if not brief.review:
             return plan
-        return await crew.step("user", "plan", "approve", None, Plan, lambda: self._approved(plan))
+        return await context.step(
+            "user", "plan", "approve", None, Plan, lambda: self._approved(plan)
+        )
 
     async def _approved(self, plan: Plan) -> Plan:
         review = self._context.user.review
@@ -131,7 +117,7 @@ class Coordinator:
                 f"The plan waits for approval. Run `quoth resume {self._run.id}` in a terminal."
             )
         await self._context.set_status("waiting")
-        with self._crew.budget.paused():
+        with self._context.budget.paused():
             questions = await review(plan)
         await self._context.set_status("running")
         return with_questions(plan, questions)
@@ -141,14 +127,14 @@ class Coordinator:
     ) -> Material:
         brief, ledger = self._brief, Ledger()
         allotted = allot(brief.topic, plan, findings, brief.depth, embedder)
-        if self._crew.has_model("editor"):
+        if self._context.has_model("editor"):
             allotted = with_first_choices(allotted, findings)
         shares = [[ledger.add(passage) for passage in share] for share in allotted]
         return Material(brief, plan, shares, self._run.created.date(), embedder, self._guidance)
 
     async def _learn(self, plan: Plan, fieldwork: Fieldwork, answered: Sequence[bool]) -> None:
         """A run on the user's files teaches nothing: its lesson would shape web queries."""
-        if self._brief.sources or fieldwork.search_failure or self._crew.troubles:
+        if self._brief.sources or fieldwork.search_failure or self._context.shortfall:
             return
         outcomes = list(zip(plan.questions, answered, strict=True))
         lessons = draw_lessons(
@@ -164,10 +150,12 @@ class Coordinator:
             return lessons
 
         if lessons:
-            await self._crew.step("note-taker", "lessons", "record_lesson", None, list[str], record)
+            await self._context.step(
+                "note-taker", "lessons", "record_lesson", None, list[str], record
+            )
 
     def _report(self, manuscript: Manuscript, fieldwork: Fieldwork) -> Report:
-        crew = self._crew
+        context = self._context
         return Report(
             run=self._run.id,
             topic=self._brief.topic,
@@ -176,7 +164,7 @@ class Coordinator:
             created=self._run.created,
             checked=now(),
             model=manuscript.model,
-            partial=next(iter(crew.troubles), None),
+            partial=context.shortfall.message if context.shortfall else None,
             summary=manuscript.summary,
             sections=manuscript.sections,
             gaps=manuscript.gaps,
@@ -188,18 +176,18 @@ class Coordinator:
             calculations=manuscript.calculations,
             removed=manuscript.removed,
             skipped=fieldwork.skipped,
-            usage=crew.budget.usage,
+            usage=context.budget.usage,
         )
 
     def _nothing_found(self, fieldwork: Fieldwork) -> Result:
-        """If the search, the model or the budget gave out, the run failed and can be resumed."""
-        failure = fieldwork.search_failure or next(iter(self._crew.troubles), None)
+        if failure := fieldwork.search_failure:
+            self._context.fall_short(Shortfall(cause="search", message=failure))
         skipped = fieldwork.skipped[:_SKIPPED_SHOWN]
         unread = "".join(f"\nSkipped {each.url}: {each.reason}" for each in skipped)
         return Result(
             run=self._run.id,
-            status="failed" if failure else "no_evidence",
-            message=(failure or _NOTHING_FOUND) + unread,
+            status="no_evidence",
+            message=(unread.strip() if self._context.shortfall else _NOTHING_FOUND + unread),
             searched=fieldwork.searched,
         )
 

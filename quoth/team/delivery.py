@@ -4,17 +4,17 @@ import asyncio
 from collections.abc import Sequence
 from pathlib import Path
 
+from quoth.document.report import Report, plain_text, sentences_of
 from quoth.errors import QuothError
 from quoth.events import Notice
 from quoth.handoffs import NoteDraft, Result
 from quoth.library import Library
 from quoth.publish import export, publish
-from quoth.records.report import Report, plain_text, sentences_of
-from quoth.team.runner import Context
+from quoth.team.context import RunContext
 
 
 async def deliver(
-    context: Context,
+    context: RunContext,
     report: Report,
     path: Path,
     formats: Sequence[str],
@@ -24,18 +24,16 @@ async def deliver(
     await asyncio.to_thread(context.library.runs.save_report, report, path.stem)
     await asyncio.to_thread(publish, report, path)
     for draft in drafts:
-        await context.crew.hand("note-taker", "coordinator", "notes", draft, draft.title)
+        await context.hand("note-taker", "coordinator", "notes", draft, draft.title)
     notes = await asyncio.to_thread(_file, context.library, report, path.stem, drafts)
     await _export(context, path, formats)
     sources = {item.passage.source.id: item.passage.source for item in report.evidence}
-    finish = f" `quoth resume {report.run}` finishes the work."
     return Result(
         run=report.run,
-        status="partial" if report.partial else "complete",
+        status="complete",
         report=path,
         notes=notes,
         answer=plain_text(sentences_of(report.summary)),
-        message=report.partial + finish if report.partial else "",
         searched=report.searched,
         reused_sources=sum(
             not source.private and source.retrieved < report.created for source in sources.values()
@@ -53,10 +51,10 @@ def _file(
     return tuple(map(library.notes.path, library.notes.filed_by(report.run)))
 
 
-async def _export(context: Context, path: Path, formats: Sequence[str]) -> None:
+async def _export(context: RunContext, path: Path, formats: Sequence[str]) -> None:
     """The report is safe by now, so a missing font costs one file and not the run."""
     for name in formats:
         try:
             await asyncio.to_thread(export, path, name)
         except QuothError as error:
-            context.crew.emit(Notice(text=f"No {name} was written. {error}"))
+            context.emit(Notice(text=f"No {name} was written. {error}"))

@@ -7,10 +7,10 @@ from itertools import pairwise
 
 from markdown_it.tree import SyntaxTreeNode
 
-from quoth.evidence.sentences import sentence_spans
+from quoth.document.report import Line, Part, Sentence
 from quoth.handoffs import Draft
-from quoth.markup import one_line, parser, printable
-from quoth.records.report import Line, Part, Sentence
+from quoth.text.markup import one_line, parser, printable
+from quoth.text.sentences import sentence_spans
 
 MAX_CHARACTERS = 100_000
 

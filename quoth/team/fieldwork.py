@@ -1,43 +1,46 @@
 """Sending researchers out, each with its question and what memory already holds on it."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass, field
-from datetime import datetime
+from collections.abc import Sequence
 from itertools import chain, zip_longest
 
-from quoth.evidence.queries import short_query
+from quoth.concurrency import Start, all_of
 from quoth.handoffs import Assignment, Brief, Findings, FollowUp, Question, Scope
-from quoth.library import Library
 from quoth.records.documents import Passage, Skipped
+from quoth.retrieval.models.embedder import Embedder
+from quoth.retrieval.queries import short_query
 from quoth.sources.fetch.urls import is_within
-from quoth.team.crew import Crew
+from quoth.team.context import RunContext
 from quoth.team.guidance import Guidance
-from quoth.team.researcher.desk import is_too_old
-from quoth.team.together import Start, all_of
-
-Dispatch = Callable[[Assignment], Awaitable[Findings]]
+from quoth.team.reading import open_sources
+from quoth.team.researcher import research
+from quoth.team.researcher.read_pages import is_too_old
+from quoth.team.web import Web
+from quoth.text.language import language_of
 
 _RECALLED = 40
 
 
-@dataclass
 class Fieldwork:
-    brief: Brief
-    language: str
-    crew: Crew
-    library: Library
-    dispatch: Dispatch
-    past: tuple[datetime, datetime]
-    """The time that memory covers. It ends as the run begins, or the quickest researcher's pages
-    would pass for past research with the others."""
-    guidance: Guidance
-    start: Start
-    unread: list[Skipped] = field(default_factory=list)
-    """The user's own sources that could not be read."""
-    _begun: dict[str, tuple[Question, asyncio.Task[Findings]]] = field(default_factory=dict)
-    _returned: dict[str, list[Findings]] = field(default_factory=dict)
-    _sent_to_web: set[str] = field(default_factory=set)
+    def __init__(
+        self, context: RunContext, brief: Brief, guidance: Guidance, web: Web, start: Start
+    ):
+        self.language = brief.language or language_of(brief.topic)
+        self._context = context
+        self._brief = brief
+        self._guidance = guidance
+        self._web = web
+        self._start = start
+        self._begun: dict[str, tuple[Question, asyncio.Task[Findings]]] = {}
+        self._returned: dict[str, list[Findings]] = {}
+        self._sent_to_web: set[str] = set()
+        if brief.web:
+            web.warm()
+        self._embedder = start(context.embedder())
+        self._sources = start(open_sources(brief.sources, context.library, web, context.emit))
+
+    async def embedder(self) -> Embedder | None:
+        return await asyncio.shield(self._embedder)
 
     @property
     def searched(self) -> tuple[str, ...]:
@@ -47,12 +50,14 @@ class Fieldwork:
     def web_queries(self) -> tuple[str, ...]:
         public = (found for found in self._findings if found.assignment in self._sent_to_web)
         queries = tuple(dict.fromkeys(query for found in public for query in found.searched))
-        return queries or ((short_query(self.brief.topic),) if self.brief.web else ())
+        return queries or ((short_query(self._brief.topic),) if self._brief.web else ())
 
     @property
     def skipped(self) -> tuple[Skipped, ...]:
         skipped = (each for found in self._findings for each in found.skipped)
-        return tuple({each.url: each for each in (*self.unread, *skipped)}.values())
+        return tuple(
+            {each.url: each for each in (*self._sources.result().skipped, *skipped)}.values()
+        )
 
     @property
     def search_failure(self) -> str | None:
@@ -72,7 +77,7 @@ class Fieldwork:
                 self._returned.pop(name, None)
         for name, question in wanted.items():
             if name not in self._begun:
-                self._begun[name] = question, self.start(self._answer(name, question))
+                self._begun[name] = question, self._start(self._answer(name, question))
 
     async def investigate(self, questions: Sequence[Question]) -> list[Findings]:
         """Return the findings for each of the plan's questions."""
@@ -83,7 +88,7 @@ class Fieldwork:
         self, assignment: str, request: FollowUp, *, private: bool
     ) -> list[Passage]:
         """Research a question from the editor. If it has seen private text, the web is not told."""
-        await self.crew.hand("editor", "coordinator", assignment, request, request.question)
+        await self._context.hand("editor", "coordinator", assignment, request, request.question)
         question = Question(
             heading=request.query, question=request.question, queries=(request.query,)
         )
@@ -96,11 +101,11 @@ class Fieldwork:
         """A researcher has the web or private text, never both: so two may share a question."""
         public_memory, private_memory = await self._recall(name, question)
         assignments = []
-        if self.brief.web and public:
+        if self._brief.web and public:
             self._sent_to_web.add(name)
             assignments.append(self._assignment(name, question, "web", public_memory))
-        if self.brief.sources or private_memory:
-            own = f"{name}-files" if self.brief.web else name
+        if self._brief.sources or private_memory:
+            own = f"{name}-files" if self._brief.web else name
             assignments.append(self._assignment(own, question, "sources", private_memory))
         if follow_up:
             assignments = [each.model_copy(update={"depth": "quick"}) for each in assignments]
@@ -109,12 +114,15 @@ class Fieldwork:
 
     async def _recall(self, name: str, question: Question) -> tuple[list[Passage], list[Passage]]:
         """Return what past research holds from the web, and from the user's files."""
-        if self.brief.fresh or not self.brief.web:
+        if self._brief.fresh or not self._brief.web:
             return [], []
         query = " ".join(dict.fromkeys((question.question, *question.queries)))
 
         async def recall() -> list[Passage]:
-            memory, (after, before) = self.library.memory, self.past
+            # Memory ends as the run begins, or the quickest researcher's pages would pass for
+            # past research with the others.
+            after, before = self._context.reuse_after(fresh=False), self._context.run.created
+            memory = self._context.library.memory
             return await asyncio.to_thread(
                 memory.passages,
                 query,
@@ -124,10 +132,12 @@ class Fieldwork:
                 before=before,
             )
 
-        found = await self.crew.step("coordinator", name, "recall", query, list[Passage], recall)
-        avoided = self.guidance.preferences.avoid
+        found = await self._context.step(
+            "coordinator", name, "recall", query, list[Passage], recall
+        )
+        avoided = self._guidance.preferences.avoid
         found = [each for each in found if not is_within(each.source.url, avoided)]
-        found = [each for each in found if not is_too_old(each.source, self.brief.since)]
+        found = [each for each in found if not is_too_old(each.source, self._brief.since)]
         return (
             [passage for passage in found if not passage.source.private],
             [passage for passage in found if passage.source.private],
@@ -138,24 +148,32 @@ class Fieldwork:
     ) -> Assignment:
         return Assignment(
             id=name,
-            topic=self.brief.topic,
+            topic=self._brief.topic,
             question=question,
             scope=scope,
-            depth=self.brief.depth,
+            depth=self._brief.depth,
             language=self.language,
-            since=self.brief.since,
+            since=self._brief.since,
             recalled=tuple(recalled),
-            guidance=self.guidance.for_research,
+            guidance=self._guidance.for_research,
         )
 
     async def _send(self, assignment: Assignment) -> Findings:
         name = assignment.id
-        await self.crew.hand("editor", "researcher", name, assignment, assignment.question.question)
-        found = await self.dispatch(assignment)
+        await self._context.hand(
+            "editor", "researcher", name, assignment, assignment.question.question
+        )
+        found = await self._research(assignment)
         sources = {passage.source.id for passage in found.passages}
         summary = f"{len(found.passages)} passages from {len(sources)} sources"
-        await self.crew.hand("researcher", "editor", name, found, summary)
+        await self._context.hand("researcher", "editor", name, found, summary)
         return found
+
+    async def _research(self, assignment: Assignment) -> Findings:
+        sources, embedder = await asyncio.shield(self._sources), await self.embedder()
+        if assignment.scope == "sources":
+            return await research(assignment, sources, self._context, embedder)
+        return await self._web.research(assignment, self._context, embedder)
 
 
 def _merged(name: str, findings: Sequence[Findings]) -> Findings:

@@ -3,19 +3,17 @@
 from quoth.agent.loop import Task, run_loop
 from quoth.agent.models import ROLES
 from quoth.agent.tools import Tool
+from quoth.concurrency import all_of
 from quoth.events import ignore
-from quoth.team.crew import Crew
-from quoth.team.together import all_of
+from quoth.team.roles import Team
 
 
-async def call_roll(crew: Crew) -> None:
+async def call_roll(team: Team) -> None:
     """Ask a word of each model but the editor's, which is about to be asked for the plan."""
-    policies = {
-        role: crew.models.policy(role, crew.budget, crew.cards[role].model) for role in ROLES
-    }
+    policies = {role: team.model(role) for role in ROLES}
     roles = {policy: role for role, policy in reversed(policies.items()) if policy}
     await all_of(
-        run_loop(_task(role), [policy], crew.journal, ignore)
+        run_loop(_task(role), [policy], team.journal, ignore)
         for policy, role in roles.items()
         if role != "editor"
     )
@@ -27,8 +25,8 @@ def _task(role: str) -> Task:
         return text
 
     return Task(
-        *(role, "roll call", "Be brief.", "Reply with: Here.", [Tool.of(answer, final=True)]),
-        max_turns=1,
+        *(role, "roll call", "Reply with: Here.", [Tool.of(answer, final=True)]),
+        instructions="Be brief.",
         text_tool="answer",
         max_output=50,
         vital=True,

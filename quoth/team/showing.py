@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 from quoth.agent.budget import count_tokens
+from quoth.document.report import Line, Part
 from quoth.records.documents import Evidence, Source
-from quoth.records.report import Line, Part
 
 
 def show_evidence(evidence: Iterable[Evidence]) -> str:

@@ -9,13 +9,13 @@ from fastapi.staticfiles import StaticFiles
 from quoth.publish.html import STATIC as REPORT_STATIC
 from quoth.web import api, pages
 from quoth.web.failures import EXPLAINED, explain
-from quoth.web.guard import Guard
+from quoth.web.guard import RequestGuard
 from quoth.web.services import Services
 
 MAX_BODY_BYTES = 4_000_000
 
 
-def build_app(services: Services) -> Guard:
+def build_app(services: Services) -> RequestGuard:
     app = FastAPI(
         title="Quoth",
         version=version("quoth"),
@@ -36,7 +36,7 @@ def build_app(services: Services) -> Guard:
     app.mount("/static/report", StaticFiles(directory=REPORT_STATIC))
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     _declare_token(app)
-    return Guard(app, services.credentials, services.address)
+    return RequestGuard(app, services.credentials, services.address)
 
 
 def _declare_token(app: FastAPI) -> None:

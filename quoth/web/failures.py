@@ -10,8 +10,8 @@ from starlette.exceptions import HTTPException
 from quoth.errors import NotFoundError, QuothError, UsageError
 from quoth.library.archive import ArchiveError
 from quoth.library.notes import EditCollisionError
-from quoth.markup import printable
 from quoth.records import Record
+from quoth.text.markup import printable
 from quoth.web.rendering import render
 
 

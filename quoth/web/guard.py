@@ -25,7 +25,7 @@ _HEADERS = [
 _SIGN_IN = "Send the token as `Authorization: Bearer TOKEN`. `quoth serve` prints it."
 
 
-class Guard:
+class RequestGuard:
     def __init__(self, app: ASGIApp, credentials: Credentials, address: str):
         self._app = app
         self._credentials = credentials

@@ -10,9 +10,9 @@ from fastapi import Request
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from quoth.markup import one_line, printable, safe_url
 from quoth.publish.references import site_of
 from quoth.records import now
+from quoth.text.markup import one_line, printable, safe_url
 
 _AGES = ((86_400, "day"), (3600, "hour"), (60, "minute"))
 _RECENT_DAYS = 14

@@ -10,14 +10,14 @@ from fastapi import Depends, Request
 from pydantic import JsonValue
 
 from quoth.assistant import Assistant
+from quoth.commands.options import Spending
+from quoth.confinement import confine
 from quoth.errors import NotFoundError, UsageError
 from quoth.library.runs import Run
-from quoth.team.briefing import Spending
-from quoth.team.confinement import confine
 from quoth.web.credentials import Credentials
+from quoth.web.report_folder import ReportFolder
 from quoth.web.running.queue import Queue
 from quoth.web.running.standing import RunState, state_of, states_of
-from quoth.web.shelf import Shelf
 from quoth.web.watching.store import Watches
 
 _FLOW_SUFFIXES = (".yaml", ".yml")
@@ -29,7 +29,7 @@ class Services:
         self.address = address
         """Where users reach the server, with no closing slash."""
         self.credentials = Credentials(assistant.settings)
-        self.shelf = Shelf(assistant.workspace)
+        self.shelf = ReportFolder(assistant.workspace)
         self.watches = Watches(assistant.library, bool(assistant.settings.server.webhook_url))
         self.queue = Queue(assistant, self.watches.take_result)
 

@@ -29,7 +29,9 @@ async def test_calls_at_once_cannot_overshoot(bench, model, limit, option):
     written = await asyncio.gather(*(bench.write(str(number)) for number in range(12)))
     assert 4000 < bench.budget.usage.tokens <= 5000
     assert bench.budget.usage.cost <= 0.05
-    assert [option in outcome.trouble for outcome, _ in written if outcome.trouble] == [True] * 8
+    assert [option in outcome.shortfall.message for outcome, _ in written if outcome.shortfall] == [
+        True
+    ] * 8
 
 
 async def test_a_call_waits_for_what_the_others_leave_unspent(bench, model):
@@ -42,7 +44,7 @@ async def test_a_call_waits_for_what_the_others_leave_unspent(bench, model):
 async def test_research_cannot_spend_the_reserve_for_writing(bench, model):
     bench.budget = Budget(max_tokens=2000)
     model.add(says("Tides rise."))
-    assert "Raise --max-tokens" in (await bench.run()).trouble
+    assert "Raise --max-tokens" in (await bench.run()).shortfall.message
     assert (await bench.write())[0].handoff == "Tides rise."
 
 
@@ -52,7 +54,7 @@ async def test_time_runs_out_in_the_middle_of_a_reply(bench, model):
     model.add(trickles().always())
     outcome = await bench.run()
     assert outcome.handoff == "By the rules."
-    assert "Raise --max-seconds" in outcome.trouble
+    assert "Raise --max-seconds" in outcome.shortfall.message
 
 
 async def test_replayed_calls_count_as_used_but_leave_the_limit_whole(bench, model):

@@ -107,7 +107,7 @@ async def test_a_thrifty_tokeniser_is_not_taken_for_a_cut(bench, model):
 
 async def test_a_window_too_small_for_the_instructions_is_named(bench, model):
     model.add(fails(400, "maximum context length is 1024 tokens").always())
-    assert "QUOTH_CONTEXT_TOKENS" in (await bench.run()).trouble
+    assert "QUOTH_CONTEXT_TOKENS" in (await bench.run()).shortfall.message
     assert len(model.requests) == 1
 
 

@@ -34,13 +34,17 @@ async def test_a_useless_reply_is_retried_twice_and_then_named(bench, model, use
     model.add(useless, useless, useless)
     outcome, _ = await bench.write()
     assert (outcome.handoff, outcome.policy) == ("By the rules.", "rules")
-    assert cause in outcome.trouble
+    assert cause in outcome.shortfall.message
 
 
 async def test_a_retry_starts_the_text_afresh_and_both_attempts_are_paid_for(bench, model):
     model.add(streams([HALF]), says("Tides fall."))
     outcome, streamed = await bench.write()
-    assert (outcome.handoff, streamed[-1], outcome.trouble) == ("Tides fall.", "Tides fall.", None)
+    assert (outcome.handoff, streamed[-1], outcome.shortfall) == (
+        "Tides fall.",
+        "Tides fall.",
+        None,
+    )
     assert bench.steps("model")[0].usage == bench.budget.usage
     assert bench.budget.usage.calls == 2
 
@@ -65,7 +69,7 @@ async def test_a_server_that_cannot_stream_is_asked_for_whole_replies(bench, mod
 
 async def test_a_refusal_that_teaches_nothing_is_not_retried(bench, model):
     model.add(fails(400, "Your prompt was flagged."))
-    assert "answered 400 (Your prompt was flagged)" in (await bench.run()).trouble
+    assert "answered 400 (Your prompt was flagged)" in (await bench.run()).shortfall.message
 
 
 @pytest.mark.parametrize("on_text", [None, print])
@@ -75,17 +79,17 @@ async def test_a_reply_that_trickles_meets_a_deadline_once(bench, model, on_text
     for prompt in ("One.", "Two."):
         outcome = await bench.run(prompt, on_text=on_text)
         assert outcome.handoff == "By the rules."
-        assert "raise QUOTH_MODEL_TIMEOUT" in outcome.trouble
+        assert "raise QUOTH_MODEL_TIMEOUT" in outcome.shortfall.message
 
 
 async def test_a_reply_that_floods_is_abandoned(bench, model):
     model.add(streams([HALF] * 100).always())
-    assert "far past its limit" in (await bench.write(max_output=10))[0].trouble
+    assert "far past its limit" in (await bench.write(max_output=10))[0].shortfall.message
 
 
 async def test_a_model_that_always_fails_is_soon_left_alone(bench, model):
     model.add(fails(500).always())
-    troubles = {(await bench.run(str(number))).trouble for number in range(5)}
+    troubles = {(await bench.run(str(number))).shortfall.message for number in range(5)}
     assert len(model.requests) == 6
     assert len(troubles) == 1
 
@@ -94,7 +98,7 @@ async def test_a_server_that_is_not_running_is_named(bench):
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
         bench.configure(base_url=f"http://127.0.0.1:{unused.getsockname()[1]}/v1")
-        trouble = (await bench.run()).trouble
+        trouble = (await bench.run()).shortfall.message
     assert "could not be reached" in trouble
     assert "OPENAI_BASE_URL" in trouble
 
@@ -124,7 +128,7 @@ async def test_a_quota_spent_in_mid_run_leaves_the_work_to_the_rules(bench, mode
     model.add(calls("search", query="moon"), fails(429, "No.", code="insufficient_quota"))
     outcome = await bench.run()
     assert outcome.handoff == "By the rules."
-    assert "Add credit" in outcome.trouble
+    assert "Add credit" in outcome.shortfall.message
 
 
 async def test_a_rate_limit_narrows_the_calls_until_all_are_served(bench, model):
@@ -144,7 +148,7 @@ async def test_a_rate_limit_narrows_the_calls_until_all_are_served(bench, model)
 
 async def test_a_wait_that_is_too_long_is_not_waited(bench, model):
     model.add(fails(429, "Slow down.", {"Retry-After": "3600"}))
-    assert "Wait a while" in (await bench.run()).trouble
+    assert "Wait a while" in (await bench.run()).shortfall.message
 
 
 async def test_a_one_slot_server_gets_one_call_at_a_time(bench, model):

@@ -17,7 +17,7 @@ SUBMIT = calls("submit", text="The moon.")
 async def test_a_role_calls_tools_until_it_hands_off(bench, model):
     model.add(SEARCH, SUBMIT.when("Something about moon"))
     outcome = await bench.run()
-    assert (outcome.handoff, outcome.policy, outcome.trouble) == ("The moon.", "model", None)
+    assert (outcome.handoff, outcome.policy, outcome.shortfall) == ("The moon.", "model", None)
     assert [(step.kind, step.name) for step in bench.journal.steps.values()] == [
         ("model", "scripted"),
         ("tool", "search"),
@@ -79,7 +79,7 @@ async def test_a_mistake_gets_a_result_that_says_what_to_do(bench, model, mistak
 async def test_mistakes_are_borne_only_so_often(bench, model):
     model.add(calls("browse").always())
     outcome = await bench.run()
-    assert (outcome.handoff, outcome.policy, outcome.trouble) == ("By the rules.", "rules", None)
+    assert (outcome.handoff, outcome.policy, outcome.shortfall) == ("By the rules.", "rules", None)
     assert len(model.requests) == 3
 
 
@@ -106,7 +106,7 @@ async def test_a_refused_call_may_succeed_later(bench, model):
 async def test_the_rules_carry_on_after_the_limit_of_turns(bench, model):
     model.add(computed(lambda request: calls("search", query=str(len(request.text)))).always())
     outcome = await bench.run(max_turns=2, then=rules(Call("search", {"query": "sun"})))
-    assert (outcome.handoff, outcome.trouble) == (None, None)
+    assert (outcome.handoff, outcome.shortfall) == (None, None)
     assert [step.output for step in bench.steps("handoff")] == [
         "reached its limit of 2 turns",
         "had nothing more to do",
@@ -165,7 +165,7 @@ async def test_on_resume_the_model_redoes_what_the_rules_finished(bench, model):
     await bench.restart()
     model.add(SUBMIT.when("Something about moon"))
     outcome = await bench.run()
-    assert (outcome.handoff, outcome.trouble, bench.searched) == ("The moon.", None, ["moon"])
+    assert (outcome.handoff, outcome.shortfall, bench.searched) == ("The moon.", None, ["moon"])
 
 
 async def test_an_interrupted_side_effect_is_not_repeated_unasked(bench, model):

@@ -75,7 +75,7 @@ async def test_words_and_thoughts_that_the_server_does_not_count_are_charged(ben
 
 async def test_thinking_that_floods_is_abandoned(bench, model):
     model.add(streams([{"choices": [{"delta": {"reasoning": "Hm. " * 500}}]}] * 500).always())
-    assert "far past its limit" in (await bench.write(max_output=10))[0].trouble
+    assert "far past its limit" in (await bench.write(max_output=10))[0].shortfall.message
 
 
 async def test_a_free_servers_price_does_not_make_a_paid_model_free(bench, model):

@@ -87,7 +87,7 @@ async def test_text_streams_and_its_last_half_sentence_is_dropped(bench, model):
 )
 async def test_a_failure_in_a_stream_is_named(bench, model, event):
     model.add(*[streams([event])] * 3)
-    assert "It broke" in (await bench.write())[0].trouble
+    assert "It broke" in (await bench.write())[0].shortfall.message
 
 
 async def test_a_model_that_does_not_reason_is_not_asked_to(bench, model):

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from quoth.records.report import sentences_of
+from quoth.document.report import sentences_of
 from quoth.team.drafts import parse_draft
 
 

@@ -3,12 +3,12 @@ import tokenizers
 from hypothesis import given
 from hypothesis import strategies as st
 
+from quoth.checking.entailment import ENGLISH_MODEL
+from quoth.checking.premise import TRANSLATING_MODEL
 from quoth.errors import QuothError
-from quoth.evidence import onnx_model
-from quoth.evidence.check.entailment import ENGLISH_MODEL
-from quoth.evidence.check.premise import TRANSLATING_MODEL
-from quoth.evidence.embedder import load_embedder
-from quoth.evidence.onnx_tokenizer import Tokenizer
+from quoth.retrieval.models import onnx_model
+from quoth.retrieval.models.embedder import load_embedder
+from quoth.retrieval.models.onnx_tokenizer import Tokenizer
 
 WORDS = st.sampled_from(
     ["tide", "Turbines", "3.14", "潮汐发电", "größer", "`x_y`", "🌊", "\n", "é"]

@@ -2,13 +2,13 @@
 
 import pytest
 
-from quoth.evidence.ledger import Ledger
-from quoth.records.report import Calculation, sentences_of
+from quoth.document.report import Calculation, sentences_of
+from quoth.retrieval.ledger import Ledger
 from quoth.team.drafts import parse_draft
 from quoth.team.review import Reviewer
 from tests.support.chat import ScriptedModel, calls, says
-from tests.support.crew import make_crew
 from tests.support.reports import EVIDENCE, evidence, source
+from tests.support.roles import make_team
 
 NEAP = "Output falls to 90 MW on a neap tide"
 OPEN = "Visitors may walk along the crest in summer, and enjoy the view"
@@ -19,8 +19,8 @@ LEDGER = Ledger([*EVIDENCE, evidence("E6", MANUAL, "Event triggers fire in alpha
 @pytest.fixture
 def review(workspace):
     async def review(markdown, model=None, working=(), events=None):
-        crew = make_crew(workspace, model and model.url, ([] if events is None else events).append)
-        reviewer = Reviewer(crew, LEDGER, working, "tidal schemes", "s1")
+        team = make_team(workspace, model and model.url, ([] if events is None else events).append)
+        reviewer = Reviewer(team, LEDGER, working, "tidal schemes", "s1")
         reviewer.preview(markdown)
         return await reviewer.review(parse_draft(markdown).parts)
 
@@ -109,7 +109,7 @@ async def test_only_sentences_that_pass_are_shown_while_a_draft_streams(review):
 
 
 async def test_only_sound_sentences_are_passed_on_before_the_review(workspace):
-    reviewer = Reviewer(make_crew(workspace), LEDGER, (), "tidal schemes", "s1")
+    reviewer = Reviewer(make_team(workspace), LEDGER, (), "tidal schemes", "s1")
     draft = parse_draft(f"{NEAP} [E1].\n\nIt has 14 turbines [E1].")
     assert [each.text for each in sentences_of(await reviewer.sound(draft.parts))] == [f"{NEAP}."]
 

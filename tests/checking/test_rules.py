@@ -7,9 +7,9 @@ from babel.numbers import format_decimal
 from hypothesis import given
 from hypothesis import strategies as st
 
-from quoth.evidence.check.exact import exact_fault
-from quoth.evidence.check.figures import figures_in
-from quoth.evidence.check.spelling import plain
+from quoth.checking.exact import exact_fault
+from quoth.checking.figures import figures_in
+from quoth.checking.spelling import plain
 
 GERMAN = "Die Leitung ist nach Angaben der Behörde {} lang."
 

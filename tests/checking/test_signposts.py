@@ -3,14 +3,14 @@
 import pytest
 
 from quoth import check
-from quoth.evidence.ledger import Ledger
+from quoth.document.report import sentences_of
 from quoth.publish import publish
-from quoth.records.report import sentences_of
+from quoth.retrieval.ledger import Ledger
 from quoth.team.drafts import parse_draft
 from quoth.team.review import Reviewer, signposts
 from tests.support.chat import ScriptedModel, calls, says
-from tests.support.crew import make_crew
 from tests.support.reports import EVIDENCE, MANUAL, evidence, report
+from tests.support.roles import make_team
 
 NEAP = "Output falls to 90 MW on a neap tide [E1]."
 GATES = "Gate\tOn a flood\tOn an ebb\nNorth\tNot open\tOpen\nSouth\tOpen\tOpen\n"
@@ -25,8 +25,8 @@ KNOWN = (
 @pytest.fixture
 def review(workspace):
     async def review(markdown, model=None):
-        crew = make_crew(workspace, model and model.url)
-        reviewer = Reviewer(crew, Ledger(KNOWN), (), "tidal schemes", "s1")
+        team = make_team(workspace, model and model.url)
+        reviewer = Reviewer(team, Ledger(KNOWN), (), "tidal schemes", "s1")
         return await reviewer.review(parse_draft(markdown).parts)
 
     return review

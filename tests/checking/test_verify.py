@@ -4,10 +4,10 @@ import sys
 import pytest
 
 from quoth.cli import main
+from quoth.document.report import Change, Verdict
 from quoth.errors import QuothError, UsageError
 from quoth.publish import publish
 from quoth.records.documents import Block, Snapshot
-from quoth.records.report import Change, Verdict
 from quoth.team.review.asking import JUDGED
 from tests.support.reports import EVIDENCE, MANUAL, claim, judgement, lines, paragraph, report
 from tests.support.site import TOPIC

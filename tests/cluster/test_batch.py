@@ -6,10 +6,11 @@ import pytest
 
 from quoth import cli
 from quoth.agent.budget import Budget
+from quoth.agent.policy import GaveOutError
+from quoth.commands.batch_topics import MAX_TOPICS, read_batch
 from quoth.errors import UsageError
 from quoth.handoffs import Result
 from quoth.team import coordinator
-from quoth.team.batch_topics import MAX_TOPICS, read_batch
 from tests.support.site import TOPIC, UNANSWERABLE_TOPIC
 
 TOPICS = ["Tides, and the moon", "青岚茶的种植", "Café culture"]
@@ -106,10 +107,11 @@ async def test_only_new_lines_other_options_or_again_make_new_runs(machine, rese
 async def test_a_dead_models_topics_are_taken_up_again_and_a_spent_budgets_are_not(
     machine, monkeypatch
 ):
-    troubles = {"outage": "The model answered 500.", "thrift": str(Budget().out_of_time())}
+    troubles = {"outage": GaveOutError("The model answered 500."), "thrift": Budget().out_of_time()}
 
     async def coordinate(context):
-        return Result(run=context.run.id, status="partial", message=troubles[context.run.topic])
+        context.fall_short(troubles[context.run.topic].shortfall)
+        return Result(run=context.run.id, status="complete")
 
     monkeypatch.setattr(coordinator, "coordinate", coordinate)
     assistant = machine({})

@@ -12,10 +12,11 @@ from contextlib import ExitStack, contextmanager
 
 import pytest
 
+from quoth.cluster import dispatcher, parcels
 from quoth.errors import QuothError
 from quoth.records import now
-from quoth.team.cluster import courier, parcels
-from quoth.team.stations import View, web_for
+from quoth.runner import Runner
+from quoth.team.web import WebView
 from tests.support.chat import ScriptedModel, calls, computed, fails, trickles
 from tests.support.site import PAGES, TOPIC, page
 from tests.support.team import published, script
@@ -92,7 +93,7 @@ async def test_a_worker_dies_in_mid_assignment_and_the_report_is_the_same(
 async def test_with_no_worker_a_run_says_so_and_goes_on_when_one_comes(
     machine, coordinating, start_worker, until, site, monkeypatch
 ):
-    monkeypatch.setattr(courier, "_LOOKING_SECONDS", 0.1)
+    monkeypatch.setattr(dispatcher, "_LOOKING_SECONDS", 0.1)
     assistant, events = machine(coordinating), []
     running = asyncio.create_task(assistant.research(TOPIC, on_event=events.append))
     await until(lambda: any(event.kind == "notice" for event in events) or running.done())
@@ -109,7 +110,7 @@ async def test_with_no_worker_a_run_says_so_and_goes_on_when_one_comes(
 
 
 async def test_a_run_gives_up_on_workers_when_its_time_is_spent(machine, coordinating, monkeypatch):
-    monkeypatch.setattr(courier, "_SHORTEST_WAIT_SECONDS", 0.1)
+    monkeypatch.setattr(dispatcher, "_SHORTEST_WAIT_SECONDS", 0.1)
     with pytest.raises(QuothError, match=r"No worker .* `quoth worker`"):
         await machine(coordinating).research(TOPIC, max_seconds=0.1)
 
@@ -243,8 +244,8 @@ async def test_a_page_larger_than_temporals_limit_comes_home(
     site.pages["/log"] = page("Log", *paragraphs)
     start_worker()
     assistant = machine(coordinating)
-    view = View(reuse_after=now())
-    async with web_for(assistant.settings, assistant.library, view, print) as web:
+    view = WebView(reuse_after=now())
+    async with Runner(assistant.settings, assistant.library).open_web(view, print) as web:
         (snapshot,) = (await web.read(f"{site.url}/log")).snapshots
 
     assert len(zlib.compress(snapshot.text.encode())) > 2_000_000

@@ -5,10 +5,10 @@ from contextlib import closing, suppress
 import pytest
 import trustme
 
+from quoth.cluster.connection import connect
 from quoth.errors import QuothError, UsageError
 from quoth.settings import Settings
 from quoth.settings.cluster import ClusterSettings
-from quoth.team.cluster.connection import connect
 
 
 @pytest.fixture

@@ -9,18 +9,18 @@ from hypothesis import strategies as st
 from temporalio.exceptions import ApplicationError
 
 from quoth.agent.budget import Budget
+from quoth.cluster import parcels
+from quoth.cluster.account import Account
+from quoth.cluster.home import Home
+from quoth.cluster.public_store import PublicStore
 from quoth.errors import QuothError
 from quoth.events import ignore
 from quoth.handoffs import Assignment, Question
 from quoth.records import digest, now
 from quoth.records.documents import Passage, Snapshot, Source
 from quoth.records.steps import Step, Usage
-from quoth.team.cluster import parcels
-from quoth.team.cluster.account import Account
-from quoth.team.cluster.errands import View
-from quoth.team.cluster.home import Home
-from quoth.team.cluster.shelf import PublicShelf
-from tests.support.crew import make_crew
+from quoth.team.web import WebView
+from tests.support.roles import make_team
 
 URL = "https://example.org/tides"
 
@@ -40,14 +40,14 @@ def step(role="researcher", assignment="q1", **fields):
 class Coordinator:
     def __init__(self, library):
         self.snapshots = library.snapshots
-        self.crew = make_crew(library.workspace)
+        self.team = make_team(library.workspace)
         run = library.runs.create("research", "Tides", None).id
-        self.crew.journal, self.crew.budget = library.runs.journal(run), Budget(max_tokens=200)
+        self.team.journal, self.team.budget = library.runs.journal(run), Budget(max_tokens=200)
         question = Question(heading="Tides", question="Tides?", queries=())
         assignment = Assignment(id="q1", topic="Tides", question=question, scope="web")
-        account = Account(assignment, self.crew, library.runs, run)
-        self.shelf = PublicShelf(library.snapshots)
-        self.home = Home(View(reuse_after=now()), account, self.shelf, ignore)
+        account = Account(assignment, self.team, library.runs, run)
+        self.shelf = PublicStore(library.snapshots)
+        self.home = Home(WebView(reuse_after=now()), account, self.shelf, ignore)
 
     async def called(self, name, *arguments, attempt=1):
         calls = [(name, arguments)]
@@ -62,7 +62,7 @@ def coordinator(machine):
 async def test_a_worker_is_shown_neither_files_nor_others_steps(coordinator):
     coordinator.snapshots.put(snapshot("file:///diary.txt", private=True))
     for each in (step(), step(assignment="q1-files"), step(role="editor")):
-        await coordinator.crew.journal.put(each)
+        await coordinator.team.journal.put(each)
 
     assert await coordinator.called("get_page", "file:///diary.txt") is None
     journalled = (await coordinator.called("begin", "w"))["task"]["journalled"]
@@ -106,14 +106,14 @@ async def test_a_new_attempt_frees_the_old_ones_hold_and_silences_it(coordinator
     assert await asyncio.wait_for(coordinator.called("hold", most, attempt=2), 30) is None
     with pytest.raises(ApplicationError):
         await coordinator.called("charge", most)
-    assert coordinator.crew.budget.usage == Usage()
+    assert coordinator.team.budget.usage == Usage()
 
 
 async def test_a_call_of_an_earlier_life_is_counted_once(coordinator):
-    await coordinator.crew.journal.put(paid := step(usage=Usage(calls=1, input_tokens=7)))
+    await coordinator.team.journal.put(paid := step(usage=Usage(calls=1, input_tokens=7)))
     for attempt in (1, 2):
         await coordinator.called("reuse_step", paid.key, attempt=attempt)
-    assert coordinator.crew.budget.usage == paid.usage
+    assert coordinator.team.budget.usage == paid.usage
 
 
 @given(st.lists(st.text()), st.integers(1, 40))

@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from quoth import Assistant
+from quoth.flows import attempts
 from quoth.settings import Settings
-from quoth.team.approval import User
-from quoth.team.flows import attempts
+from quoth.team.user import User
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 

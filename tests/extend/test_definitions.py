@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 from quoth.definitions import parse_yaml
 from quoth.errors import UsageError
+from quoth.evals.cases import read_cases
+from quoth.flows.request import read_flow
 from quoth.team.cards import read_card
-from quoth.team.evaluation.cases import read_cases
-from quoth.team.flows.request import read_flow
 
 WORDS = st.text("abcé 中:#-?'{}", max_size=8)
 DATA = st.recursive(

@@ -5,7 +5,7 @@ from typer.testing import CliRunner
 
 from quoth.cli import app
 from quoth.errors import QuothError, UsageError
-from quoth.team.evaluation.grading import matches
+from quoth.evals.grading import matches
 from tests.support.chat import ScriptedModel, calls, computed, fails, says
 
 CASE = {"input": "Echo Paris.", "expect_tool": "echo", "expect_args": {"value": "paris"}}

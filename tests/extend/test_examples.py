@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from quoth.evals.cases import read_cases
 from quoth.team.cards import read_card
-from quoth.team.evaluation.cases import read_cases
 from tests.support.chat import ScriptedModel, calls, computed
 from tests.support.site import PAGES, TOPIC, UNANSWERABLE_TOPIC, Site
 from tests.support.team import id_of

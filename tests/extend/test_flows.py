@@ -6,9 +6,9 @@ import pytest
 
 from quoth.agent.messages import Call
 from quoth.errors import UsageError
+from quoth.flows.templates import filled
 from quoth.handoffs import Result
-from quoth.team.approval import User
-from quoth.team.flows.templates import filled
+from quoth.team.user import User
 from tests.support.chat import ScriptedModel, calls
 from tests.support.site import TOPIC, Site
 
@@ -323,7 +323,7 @@ async def test_a_retry_says_that_the_call_was_approved_before(run, home, person)
 
 async def test_the_runs_of_a_fan_out_ask_one_at_a_time(run, monkeypatch):
     async def asks(context):
-        await context.outfit.gate.permit("researcher", "q1", "key", Call("send", {}))
+        await context.approvals.permit("researcher", "q1", "key", Call("send", {}))
         return Result(run=context.run.id, status="complete")
 
     async def approve(permission):
@@ -333,7 +333,7 @@ async def test_the_runs_of_a_fan_out_ask_one_at_a_time(run, monkeypatch):
         return True
 
     seen = []
-    monkeypatch.setattr("quoth.team.flows.actions.coordinate", asks)
+    monkeypatch.setattr("quoth.flows.actions.coordinate", asks)
     flow = "steps: [{id: a, for_each: [Tides, Waves], research: '{{ item }}'}]"
     await run(flow, user=User(approve=approve))
     assert seen == ["asked", "answered"] * 2

@@ -3,8 +3,8 @@ import asyncio
 import pytest
 
 from quoth.errors import QuothError, UsageError
-from quoth.team.approval import User
 from quoth.team.cards import TEAM, Cards
+from quoth.team.user import User
 from tests.support.chat import ScriptedModel, calls, computed, says
 from tests.support.site import TOPIC, Site
 from tests.support.team import cites, published, record_of, script

@@ -3,7 +3,7 @@ import io
 import pypdfium2 as pdfium
 import pytest
 
-from quoth.evidence.passages import cut
+from quoth.retrieval.passages import cut
 from quoth.sources.errors import UnreadableError
 from quoth.sources.extract.pdf import MAX_PAGES
 from tests.files.samples import BEES, FERRY, IMAGE, blocks, drawn, read, typeset

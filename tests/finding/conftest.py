@@ -1,6 +1,6 @@
 import pytest
 
-from quoth.evidence.embedder import load_embedder
+from quoth.retrieval.models.embedder import load_embedder
 from quoth.settings.memory import MemorySettings
 
 

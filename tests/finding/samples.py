@@ -1,7 +1,7 @@
-from quoth.evidence.ledger import Ledger
-from quoth.evidence.pages import page_of
-from quoth.evidence.passages import cut
 from quoth.records.documents import Link
+from quoth.retrieval.ledger import Ledger
+from quoth.retrieval.pages import page_of
+from quoth.retrieval.passages import cut
 from quoth.sources.extract.document import Piece, compose
 
 

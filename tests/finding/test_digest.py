@@ -1,6 +1,6 @@
 import pytest
 
-from quoth.records.report import sentences_of
+from quoth.document.report import sentences_of
 from quoth.sources.extract.document import Piece
 from quoth.team.quotes import digest, plan_from_topic
 from quoth.team.quotes.digest import WORDS

@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from quoth.evidence.passages import MAX_BYTES, cut, size
-from quoth.evidence.sentences import sentence_spans
-from quoth.evidence.usable import usable
+from quoth.retrieval.passages import MAX_BYTES, cut, size
+from quoth.retrieval.usable import usable
 from quoth.sources.extract.document import Piece
+from quoth.text.sentences import sentence_spans
 from tests.finding.samples import heading, linked, snapshot
 
 TEXT = st.text("ab 1.。！?\n“”窑", max_size=80)

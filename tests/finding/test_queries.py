@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from quoth.evidence.queries import keyword_query, short_query
+from quoth.retrieval.queries import keyword_query, short_query
 from quoth.team.quotes import plan_from_topic
 
 

@@ -1,6 +1,6 @@
-from quoth.evidence.ranking import Query, rank
-from quoth.evidence.selection import select
 from quoth.handoffs import Findings, Plan
+from quoth.retrieval.ranking import Query, rank
+from quoth.retrieval.selection import select
 from quoth.team.allotment import ROOM, allot
 from quoth.team.quotes import question_from_line
 from tests.finding.samples import KILN, heading, page, passages

@@ -1,11 +1,11 @@
-from quoth.evidence.passages import cut
 from quoth.handoffs import Assignment
+from quoth.retrieval.passages import cut
 from quoth.team.quotes import question_from_line
-from quoth.team.reading import Haul
+from quoth.team.reading import FetchedPages
 from quoth.team.researcher import research
 from tests.finding.samples import KILN, heading, linked, snapshot
 from tests.support.chat import ScriptedModel, calls
-from tests.support.crew import make_crew
+from tests.support.roles import make_team
 
 QUESTION = "How long must a kiln cool?"
 COOLING = snapshot("Cooling a kiln", KILN[1], heading("Fans"), "Fans do not help a kiln to cool.")
@@ -31,7 +31,7 @@ class Shelf:
 
     def _haul(self, snapshots):
         self.given.update(each.source.title for each in snapshots)
-        return Haul(snapshots=tuple(snapshots))
+        return FetchedPages(snapshots=tuple(snapshots))
 
 
 def assigned(question=QUESTION, recalled=(), **more):
@@ -43,19 +43,19 @@ def assigned(question=QUESTION, recalled=(), **more):
 
 
 async def test_a_link_leads_to_what_the_search_missed(workspace, embedder):
-    found = await research(assigned(), Shelf(FIRING), make_crew(workspace), embedder)
+    found = await research(assigned(), Shelf(FIRING), make_team(workspace), embedder)
     assert found.passages[0].text == KILN[1]
 
 
 async def test_a_quick_run_follows_no_link(workspace, embedder):
     shelf = Shelf(FIRING)
-    await research(assigned(depth="quick"), shelf, make_crew(workspace), embedder)
+    await research(assigned(depth="quick"), shelf, make_team(workspace), embedder)
     assert shelf.given == {"Firing"}
 
 
 async def test_a_name_that_no_page_has_is_a_gap(workspace, embedder):
     assignment = assigned("How long must a Brenner kiln cool?")
-    found = await research(assignment, Shelf(COOLING), make_crew(workspace), embedder)
+    found = await research(assignment, Shelf(COOLING), make_team(workspace), embedder)
     assert found.gaps == ("Brenner",)
 
 
@@ -64,18 +64,18 @@ async def test_a_model_sees_previews_and_reports_gaps(workspace, embedder):
         "P1 The kiln must"
     )
     with ScriptedModel(reply) as model:
-        crew = make_crew(workspace, model.url)
-        found = await research(assigned(), Shelf(COOLING), crew, embedder)
-        await crew.models.aclose()
+        team = make_team(workspace, model.url)
+        found = await research(assigned(), Shelf(COOLING), team, embedder)
+        await team.models.aclose()
     assert (found.passages[0].text, found.gaps) == (KILN[1], ("gas kilns",))
 
 
 async def test_memory_that_answers_saves_the_model_and_most_pages(workspace, embedder):
     shelf = Shelf(COOLING, *SHOPS)
     with ScriptedModel() as model:
-        crew = make_crew(workspace, model.url)
-        found = await research(assigned(recalled=[COOLING]), shelf, crew, embedder)
-    assert (found.passages[0].text, crew.budget.usage.calls) == (KILN[1], 0)
+        team = make_team(workspace, model.url)
+        found = await research(assigned(recalled=[COOLING]), shelf, team, embedder)
+    assert (found.passages[0].text, team.budget.usage.calls) == (KILN[1], 0)
     assert shelf.given == {"Cooling a kiln", "Shop 1", "Shop 2", "Shop 3"}
 
 
@@ -83,21 +83,21 @@ async def test_memory_that_no_search_bears_out_is_kept_but_does_not_end_the_sear
     workspace, embedder
 ):
     shelf = Shelf(*SHOPS)
-    found = await research(assigned(recalled=[COOLING]), shelf, make_crew(workspace), embedder)
+    found = await research(assigned(recalled=[COOLING]), shelf, make_team(workspace), embedder)
     assert (found.passages[0].text, "Shop 9" in shelf.given) == (KILN[1], True)
 
 
 async def test_memory_that_the_first_results_beat_does_not_shorten_the_search(workspace, embedder):
     stale = snapshot("Sheds", "A shed for a kiln must be cool and long.")
     shelf = Shelf(COOLING, *SHOPS)
-    await research(assigned(recalled=[stale]), shelf, make_crew(workspace), embedder)
+    await research(assigned(recalled=[stale]), shelf, make_team(workspace), embedder)
     assert "Shop 9" in shelf.given
 
 
 async def test_memory_of_another_subject_changes_nothing(workspace, embedder):
     question = "At what temperature is stoneware fired, and how long does the kiln take?"
     cold, warm = [
-        await research(assigned(question, recalled), Shelf(FIRING), make_crew(workspace), embedder)
+        await research(assigned(question, recalled), Shelf(FIRING), make_team(workspace), embedder)
         for recalled in ([], [BEES])
     ]
     assert warm == cold

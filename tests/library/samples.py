@@ -4,11 +4,11 @@ import subprocess
 import sys
 from pathlib import Path
 
-from quoth.evidence.passages import cut
+from quoth.document.report import Sentence, Verdict
 from quoth.handoffs import NoteDraft
 from quoth.records import digest, now
 from quoth.records.documents import Block, Evidence, Snapshot, Source
-from quoth.records.report import Sentence, Verdict
+from quoth.retrieval.passages import cut
 
 FERRY = "The Marlow ferry carries 240 passengers. It crosses the strait in 35 minutes."
 FARES = "A return ticket costs 12 crowns. Children under six travel free."

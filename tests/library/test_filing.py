@@ -1,8 +1,8 @@
 import pytest
 
+from quoth.document.report import Verdict
 from quoth.handoffs import Result
 from quoth.records import now
-from quoth.records.report import Verdict
 from tests.library.samples import BEES, FARES, claim, file, file_bees, file_ferry, page
 
 TICKET = claim("Going there and back costs 12 crowns for a ticket.", "E2")

@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from quoth.library.notes.merge import merge
-from quoth.library.notes.page import Page, tidy_title
+from quoth.library.notes.page import NotePage, tidy_title
 from quoth.library.notes.statements import render, statements_of
-from quoth.markup import one_line
 from quoth.records.notes import Citation, Statement
+from quoth.text.markup import one_line
 
 PIECES = [*"[]()*_\\#>-<|:,“”—=$~中 a1", "[[", "]]", "” — ", ", 2020-01-01", "https://a.example"]
 awkward = st.lists(st.sampled_from(PIECES), min_size=1).map("".join).map(one_line).filter(bool)
@@ -21,19 +21,23 @@ def test_a_statement_is_read_back_as_it_was_written(text, quote, title, confirme
     statement = Statement(text=text, citations=(cited,), confirmed=confirmed)
     written = render(statement, "unconfirmed")
     assert statements_of(written) == [statement]
-    assert (Page(written).links, Page(written).tags, Page(written).title) == ([], [], None)
+    assert (NotePage(written).links, NotePage(written).tags, NotePage(written).title) == (
+        [],
+        [],
+        None,
+    )
 
 
 @given((awkward | st.text()).map(tidy_title).filter(bool))
 def test_any_title_survives_and_stays_text(title):
-    page = Page.new("abc", title, date(2027, 1, 3))
+    page = NotePage.new("abc", title, date(2027, 1, 3))
     assert (page.id, page.title, page.tags) == ("abc", title, [])
-    assert Page(page.body).links == []
+    assert NotePage(page.body).links == []
 
 
 @given(st.text() | st.text(alphabet="-\n :[]#`&*a"))
 def test_any_file_can_be_read_and_tagged_without_losing_its_body(text):
-    page = Page(f"---\n{text}")
+    page = NotePage(f"---\n{text}")
     statements_of(page.text)
     assert page.with_tags(["new"]).with_revision(2).body == page.body
 
@@ -48,13 +52,13 @@ def test_any_file_can_be_read_and_tagged_without_losing_its_body(text):
     ],
 )
 def test_tags_are_read_and_extended_however_they_are_written(field):
-    page = Page(f"---\n{field}\n# a remark\nmine: 007\n---\nText.\n").with_tags(["Old harbour"])
+    page = NotePage(f"---\n{field}\n# a remark\nmine: 007\n---\nText.\n").with_tags(["Old harbour"])
     assert page.tags == ["sea", "boats", "old-harbour"]
     assert "# a remark\nmine: 007\n" in page.text
 
 
 def test_code_holds_no_title_tags_or_links():
-    page = Page("```sh\n# comment #no [[no]]\n```\n# Real\n`#no` #yes #12 [[Other#Part|shown]]")
+    page = NotePage("```sh\n# comment #no [[no]]\n```\n# Real\n`#no` #yes #12 [[Other#Part|shown]]")
     assert (page.title, page.tags, page.links) == ("Real", ["yes"], ["other"])
 
 
@@ -68,5 +72,5 @@ def test_two_rewrites_of_a_line_are_both_kept():
 
 
 def test_a_title_and_tags_are_read_as_other_keyboards_type_them():
-    page = Page("#\u00a0Ferry\n\nSee #cafe\u0301 and #हिन्दी.\n")
+    page = NotePage("#\u00a0Ferry\n\nSee #cafe\u0301 and #हिन्दी.\n")
     assert (page.title, page.tags) == ("Ferry", ["café", "हिन्दी"])

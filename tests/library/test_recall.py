@@ -5,11 +5,11 @@ from datetime import timedelta
 import pytest
 
 from quoth.errors import QuothError, UsageError
-from quoth.evidence.terms import words
 from quoth.library import Library
 from quoth.library.memory.entries import Priority
 from quoth.records import now
 from quoth.settings.memory import MemorySettings
+from quoth.text.terms import words
 from tests.library.samples import (
     BEES,
     FARES,

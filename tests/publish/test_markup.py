@@ -4,7 +4,7 @@ from string import Formatter
 import pytest
 
 from quoth.labels import labels, languages
-from quoth.markup import deep_link, escape, link, safe_url
+from quoth.text.markup import deep_link, escape, link, safe_url
 
 
 @pytest.mark.parametrize(

@@ -8,8 +8,9 @@ import pypdfium2
 import pytest
 import typst
 
+from quoth.document.excerpts import excerpts
+from quoth.document.report import Change, Verdict
 from quoth.errors import QuothError, UsageError
-from quoth.evidence.excerpts import excerpts
 from quoth.labels import languages
 from quoth.publish import check_formats, export, pdf, publish
 from quoth.publish.compose import compose
@@ -17,7 +18,6 @@ from quoth.publish.markdown import to_markdown
 from quoth.publish.reader import read_markdown
 from quoth.publish.record import load_record
 from quoth.records.documents import Skipped
-from quoth.records.report import Change, Verdict
 from tests.support.reports import (
     CHINESE,
     CREATED,

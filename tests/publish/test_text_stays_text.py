@@ -16,7 +16,7 @@ from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 
-from quoth import markup
+from quoth.document.report import Calculation, Change, Section
 from quoth.publish.bibtex import to_bibtex
 from quoth.publish.compose import compose
 from quoth.publish.docx import to_docx
@@ -25,7 +25,7 @@ from quoth.publish.markdown import to_markdown
 from quoth.publish.pdf import to_pdf
 from quoth.publish.reader import read_markdown
 from quoth.records.documents import Skipped
-from quoth.records.report import Calculation, Change, Section
+from quoth.text import markup
 from tests.support.reports import claim, evidence, judgement, lines, paragraph, report, source
 
 SNIPPETS = [

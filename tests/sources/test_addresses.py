@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from quoth.errors import UsageError
 from quoth.sources.errors import UnreadableError
 from quoth.sources.fetch.fetcher import Fetcher
-from quoth.sources.fetch.transport import Guard
+from quoth.sources.fetch.transport import AddressGuard
 from quoth.sources.fetch.urls import canonical, is_within, preferred
 from tests.support.site import Reply, Site, redirect
 
@@ -40,7 +40,7 @@ async def fetch(url, network, *lookups, allowed=()):
     async def resolve(host):
         return left.pop(0) if len(left) > 1 else left[0]
 
-    async with aclosing(Fetcher(Guard(allowed, resolve, network))) as fetcher:
+    async with aclosing(Fetcher(AddressGuard(allowed, resolve, network))) as fetcher:
         return await fetcher.fetch(canonical(url))
 
 

@@ -10,13 +10,13 @@ import pytest
 from quoth.sources.errors import UnreadableError
 from quoth.sources.fetch import hosts
 from quoth.sources.fetch.fetcher import Fetcher
-from quoth.sources.fetch.transport import Guard
+from quoth.sources.fetch.transport import AddressGuard
 from tests.support.site import Reply, hang, redirect, without_end
 
 
 @pytest.fixture
 async def fetch(site):
-    async with aclosing(Fetcher(Guard([site.host]))) as fetcher:
+    async with aclosing(Fetcher(AddressGuard([site.host]))) as fetcher:
         yield lambda path, *rest: fetcher.fetch(site.url + path, *rest)
 
 
@@ -57,7 +57,7 @@ async def test_a_bad_answer_becomes_a_reason(fetch, site, answer, reason):
 @pytest.mark.parametrize("answer", [hang, without_end(b".", pause=0.01)])
 async def test_a_site_that_hangs_or_drips_is_given_up(site, path, answer):
     site.pages[path] = answer
-    async with aclosing(Fetcher(Guard([site.host]), max_seconds=0.2)) as fetcher:
+    async with aclosing(Fetcher(AddressGuard([site.host]), max_seconds=0.2)) as fetcher:
         with pytest.raises(UnreadableError, match="too long"):
             await fetcher.fetch(f"{site.url}/page")
 

@@ -10,7 +10,7 @@ from pydantic import SecretStr
 from quoth.sources.errors import SearchError
 from quoth.sources.search.apis import Brave, Searxng, Tavily
 from quoth.sources.search.catalogs import Arxiv, OpenAlex, Wikipedia
-from quoth.sources.search.engine import BusyError
+from quoth.sources.search.engine import EngineBusyError
 from tests.support.site import Reply, as_json, in_turn
 
 KEY = SecretStr("key-of-the-user")
@@ -57,7 +57,7 @@ async def test_searxng_gets_no_commands_and_a_period(site, client):
 
 async def test_searxng_whose_engines_are_blocked_has_not_found_nothing(site, client):
     site.pages["/search"] = as_json({"results": [], "unresponsive_engines": [["x", "CAPTCHA"]]})
-    with pytest.raises(BusyError, match="blocked"):
+    with pytest.raises(EngineBusyError, match="blocked"):
         await Searxng(client, site.url).search("tides", None)
 
 
@@ -89,7 +89,7 @@ async def test_brave_tells_a_busy_second_from_a_spent_month(serve, limit, left, 
     headers = {"X-RateLimit-Limit": limit, "X-RateLimit-Remaining": left}
     with pytest.raises(SearchError) as caught:
         await serve(Brave, as_json({}, 429, **headers)).search("tides", None)
-    assert isinstance(caught.value, BusyError) == passing
+    assert isinstance(caught.value, EngineBusyError) == passing
 
 
 async def test_tavily_gets_its_key_and_the_cheap_kind_of_search(serve):

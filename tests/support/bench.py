@@ -6,7 +6,7 @@ from quoth.agent.messages import Call
 from quoth.agent.models import Models
 from quoth.agent.tools import Tool
 from quoth.settings.chat import ChatSettings
-from tests.support.crew import MemoryJournal
+from tests.support.roles import MemoryJournal
 
 
 def submit(text: str) -> str:

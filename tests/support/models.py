@@ -1,8 +1,8 @@
 """Prepare the on-device models, so that no test with a deadline waits for a first download."""
 
-from quoth.evidence import relevance
-from quoth.evidence.check import entailment
-from quoth.evidence.onnx_model import prepare
+from quoth.checking import entailment
+from quoth.retrieval import relevance
+from quoth.retrieval.models.onnx_model import prepare
 from quoth.settings.memory import MemorySettings
 
 

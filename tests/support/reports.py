@@ -2,8 +2,8 @@
 
 from datetime import UTC, date, datetime, timedelta
 
+from quoth.document.report import Calculation, Part, Removed, Report, Section, Sentence, Verdict
 from quoth.records.documents import Evidence, Passage, Skipped, Source
-from quoth.records.report import Calculation, Part, Removed, Report, Section, Sentence, Verdict
 
 CREATED = datetime(2026, 3, 14, 9, 30, tzinfo=UTC)
 

@@ -16,7 +16,7 @@ from html import escape
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlsplit
 
-from quoth.evidence.terms import terms
+from quoth.text.terms import terms
 
 
 def page(title, *paragraphs, head=""):

@@ -2,8 +2,9 @@ from datetime import date
 
 import pytest
 
+from quoth.commands.options import limits_of, make_brief
 from quoth.errors import UsageError
-from quoth.team.briefing import limits_of, listed, make_brief
+from quoth.text.lists import listed
 
 
 def test_sources_turn_the_web_off_unless_it_is_asked_for(tmp_path, monkeypatch):

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from quoth.checking.calculator import evaluate
 from quoth.errors import ToolError
-from quoth.team.calculator import evaluate
 
 
 @pytest.mark.parametrize(

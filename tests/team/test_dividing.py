@@ -2,11 +2,11 @@ from datetime import date
 
 import pytest
 
-from quoth.evidence.ledger import Ledger
+from quoth.document.report import Part, Section, Sentence
 from quoth.handoffs import Brief, Plan, Question
 from quoth.records import now
 from quoth.records.documents import Passage, Source
-from quoth.records.report import Part, Section, Sentence
+from quoth.retrieval.ledger import Ledger
 from quoth.team.editor.dividing import divided
 from quoth.team.editor.joining import joined
 from quoth.team.editor.material import Material

@@ -8,7 +8,7 @@ import pytest
 from quoth.errors import NotFoundError
 from quoth.records.notes import Graph
 from quoth.web.pages.graph import MOST_SHOWN, visible
-from quoth.web.shelf import Shelf
+from quoth.web.report_folder import ReportFolder
 from quoth.workspace import Workspace
 
 
@@ -24,7 +24,7 @@ def test_the_graph_shows_the_notes_nearest_to_its_centre():
 
 
 def test_the_shelf_holds_only_whole_reports_by_their_own_names(server, researched, tmp_path):
-    shelf, name = Shelf(Workspace(tmp_path)), researched["report_name"]
+    shelf, name = ReportFolder(Workspace(tmp_path)), researched["report_name"]
     assert shelf.covers(10) == []
     reports = tmp_path / "reports"
     (reports / "old").mkdir(parents=True)

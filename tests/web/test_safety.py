@@ -3,8 +3,8 @@ import stat
 
 import pytest
 
+from quoth.confinement import confine
 from quoth.errors import UsageError
-from quoth.team.confinement import confine
 from quoth.web import api, pages
 
 PARTS = [api.runs, api.reports, api.notes, api.archive, api.watches]

@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
-from quoth.agent.chat.wire import Body, Counts, Prompt, Said, make_call
+from quoth.agent.chat.wire import Body, ChatRequest, Counts, StreamedReply, make_call
 from quoth.agent.messages import Call, Turn, compact
 
 _ECHO = "chat"
@@ -18,7 +18,7 @@ _ABANDONED = re.compile(r"error|abort|cancel|insufficient", re.IGNORECASE)
 class Completions:
     path = "/chat/completions"
 
-    def body(self, prompt: Prompt) -> Body:
+    def body(self, prompt: ChatRequest) -> Body:
         transcript = prompt.transcript
         messages = [
             {"role": "system", "content": transcript.instructions},
@@ -36,7 +36,7 @@ class Completions:
             "stream_options": prompt.stream and {"include_usage": True},
         }
 
-    def reader(self, said: Said) -> "_Reader":
+    def reader(self, said: StreamedReply) -> "_Reader":
         return _Reader(said)
 
 
@@ -141,7 +141,7 @@ class _GrowingCall:
 
 
 class _Reader:
-    def __init__(self, said: Said) -> None:
+    def __init__(self, said: StreamedReply) -> None:
         self._said = said
         self._calls: list[_GrowingCall] = []
         self._echo: Body = {}

@@ -5,21 +5,21 @@ from dataclasses import replace
 
 from quoth.agent.budget import USUAL_CONTEXT_TOKENS
 from quoth.agent.chat.completions import Completions
-from quoth.agent.chat.habits import Habits
-from quoth.agent.chat.listing import Listing, look_up
+from quoth.agent.chat.listing import ModelListing, look_up
 from quoth.agent.chat.prices import Prices
+from quoth.agent.chat.quirks import ServerQuirks
 from quoth.agent.chat.responses import Responses
-from quoth.agent.chat.server import Server
+from quoth.agent.chat.server import ChatServer
 from quoth.agent.chat.slots import Slots
 from quoth.agent.chat.window import Window
-from quoth.agent.chat.wire import Body, Dialect, Prompt
+from quoth.agent.chat.wire import Body, ChatRequest, Dialect
 from quoth.agent.models import ROLES
 from quoth.settings.chat import OPENAI_URL, ChatSettings, Endpoint
 
 
-class Link:
+class ModelLink:
     def __init__(
-        self, endpoint: Endpoint, settings: ChatSettings, server: Server, listing: Listing
+        self, endpoint: Endpoint, settings: ChatSettings, server: ChatServer, listing: ModelListing
     ) -> None:
         on_openai = settings.api == "auto" and endpoint.url == OPENAI_URL
         self.endpoint = endpoint
@@ -33,32 +33,32 @@ class Link:
         told = settings.context_tokens or listing.context_tokens or self.prices.context_tokens
         self.window = Window(told or USUAL_CONTEXT_TOKENS)
         self.window_is_assumed = told is None
-        self.habits = Habits(tools_as_text=settings.api == "text")
+        self.quirks = ServerQuirks(tools_as_text=settings.api == "text")
         self.slots = Slots(settings.concurrency or (1 if listing.local else 8))
         self.timeout = settings.timeout or (900.0 if listing.local else 180.0)
         self._settings = settings
         if on_openai:
-            self.habits.think_more(0)
+            self.quirks.think_more(0)
 
     @classmethod
-    async def open(cls, endpoint: Endpoint, settings: ChatSettings) -> "Link":
+    async def open(cls, endpoint: Endpoint, settings: ChatSettings) -> "ModelLink":
         # Loading certificates and the price list would each hold up the event loop.
-        server = await asyncio.to_thread(Server, endpoint)
+        server = await asyncio.to_thread(ChatServer, endpoint)
         return await asyncio.to_thread(
             cls, endpoint, settings, server, await look_up(server, endpoint)
         )
 
-    def body(self, prompt: Prompt) -> Body:
+    def body(self, prompt: ChatRequest) -> Body:
         effort = self._settings.reasoning_effort
         chosen: Body = {"model": self.name, "temperature": self._settings.temperature}
         if isinstance(self.dialect, Responses):
             chosen["reasoning"] = effort and {"effort": effort}
         else:
             chosen["reasoning_effort"] = effort
-        return self.habits.apply(chosen | self.dialect.body(prompt))
+        return self.quirks.apply(chosen | self.dialect.body(prompt))
 
 
-def _prices(endpoint: Endpoint, settings: ChatSettings, listing: Listing) -> Prices:
+def _prices(endpoint: Endpoint, settings: ChatSettings, listing: ModelListing) -> Prices:
     """One price cannot be right for several models: a free one's must not cover a paid one."""
     listed = Prices(listing.model, endpoint.url, None)
     if listing.local:

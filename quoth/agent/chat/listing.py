@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from quoth.agent.chat.server import Server
+from quoth.agent.chat.server import ChatServer
 from quoth.settings.chat import OPENAI_URL, Endpoint
 
 DEFAULT_MODEL = "gpt-6.1-terra"
@@ -11,7 +11,7 @@ _OLLAMA_CONTEXT_TOKENS = 4096
 
 
 @dataclass(frozen=True)
-class Listing:
+class ModelListing:
     model: str
     others: tuple[str, ...] = ()
     context_tokens: int | None = None
@@ -19,9 +19,9 @@ class Listing:
     """Whether the server is of a kind that is slow, costs nothing and takes one call at a time."""
 
 
-async def look_up(server: Server, endpoint: Endpoint) -> Listing:
+async def look_up(server: ChatServer, endpoint: Endpoint) -> ModelListing:
     if endpoint.url == OPENAI_URL:
-        return Listing(endpoint.model or DEFAULT_MODEL)
+        return ModelListing(endpoint.model or DEFAULT_MODEL)
     entries = _by_name(await server.look("/models"), "data", "id")
     only = next(iter(entries)) if len(entries) == 1 else None
     model = endpoint.model or only or DEFAULT_MODEL
@@ -29,11 +29,13 @@ async def look_up(server: Server, endpoint: Endpoint) -> Listing:
     entry = _entry(entries, model) or entries.get(only or "", {})
     others = tuple(name for name in entries if name != model)
     if entry.get("owned_by") == "library":
-        return Listing(model, others, await _ollama_context(server, endpoint, model), local=True)
-    return Listing(model, others, _context(entry), local=entry.get("owned_by") == "llamacpp")
+        return ModelListing(
+            model, others, await _ollama_context(server, endpoint, model), local=True
+        )
+    return ModelListing(model, others, _context(entry), local=entry.get("owned_by") == "llamacpp")
 
 
-async def _ollama_context(server: Server, endpoint: Endpoint, model: str) -> int:
+async def _ollama_context(server: ChatServer, endpoint: Endpoint, model: str) -> int:
     """Ollama tells a model's window only while the model is loaded."""
     loaded = await server.look(endpoint.url.removesuffix("/v1") + "/api/ps")
     return _context(_entry(_by_name(loaded, "models", "name"), model)) or _OLLAMA_CONTEXT_TOKENS

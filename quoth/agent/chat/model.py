@@ -7,7 +7,7 @@ from collections import Counter
 from quoth.agent.budget import Budget
 from quoth.agent.chat.attempt import Attempt
 from quoth.agent.chat.faults import SETTINGS_AT_FAULT, CallError, Kind
-from quoth.agent.chat.link import Link
+from quoth.agent.chat.link import ModelLink
 from quoth.agent.messages import Reply, Transcript
 from quoth.agent.policy import GaveOutError, Task
 from quoth.errors import UsageError
@@ -22,14 +22,14 @@ _MODELS_NAMED = 8
 
 
 class ChatModel:
-    def __init__(self, link: Link) -> None:
+    def __init__(self, link: ModelLink) -> None:
         self.link = link
         self._replies = 0
         self._failures_in_a_row = 0
 
     @classmethod
     async def open(cls, endpoint: Endpoint, settings: ChatSettings) -> "ChatModel":
-        return cls(await Link.open(endpoint, settings))
+        return cls(await ModelLink.open(endpoint, settings))
 
     async def reply(self, task: Task, transcript: Transcript, budget: Budget) -> Reply:
         if budget.needs_prices and not self.link.prices.known:

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from quoth.evidence.sentences import sentence_spans
+from quoth.text.sentences import sentence_spans
 
 # A tag after a backtick is being written about, and "[thought]" is an editor's word in a quotation.
 _THINKING = re.compile(

@@ -4,7 +4,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from quoth.agent.chat.wire import Body, Counts, Prompt, Said, make_call
+from quoth.agent.chat.wire import Body, ChatRequest, Counts, StreamedReply, make_call
 from quoth.agent.messages import Reply, Turn, compact
 
 _ECHO = "responses"
@@ -13,7 +13,7 @@ _ECHO = "responses"
 class Responses:
     path = "/responses"
 
-    def body(self, prompt: Prompt) -> Body:
+    def body(self, prompt: ChatRequest) -> Body:
         transcript = prompt.transcript
         items = [
             {"role": "developer", "content": transcript.instructions},
@@ -32,7 +32,7 @@ class Responses:
             "stream": prompt.stream,
         }
 
-    def reader(self, said: Said) -> "_Reader":
+    def reader(self, said: StreamedReply) -> "_Reader":
         return _Reader(said)
 
 
@@ -92,7 +92,7 @@ class _Response(BaseModel):
 
 
 class _Reader:
-    def __init__(self, said: Said) -> None:
+    def __init__(self, said: StreamedReply) -> None:
         self._said = said
         self._first_call: object = None
 

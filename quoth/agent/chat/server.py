@@ -30,7 +30,7 @@ _PLAIN_HEADERS = (
 )
 
 
-class Server:
+class ChatServer:
     def __init__(self, endpoint: Endpoint) -> None:
         self._key = endpoint.key.get_secret_value() if endpoint.key else ""
         # A prompt may hold the user's files, so it goes to the given address and to no other.

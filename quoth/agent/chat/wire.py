@@ -15,7 +15,7 @@ Body = dict[str, Any]
 
 
 @dataclass(frozen=True)
-class Prompt:
+class ChatRequest:
     transcript: Transcript
     tools: Sequence[Tool]
     max_output: int
@@ -33,7 +33,7 @@ class Counts:
 
 
 @dataclass
-class Said:
+class StreamedReply:
     """A reply as the server gave it, or as much of it as has come."""
 
     text: str = ""
@@ -57,15 +57,15 @@ class Said:
 
 class Reader(Protocol):
     def read(self, piece: Body) -> None:
-        """Add a whole reply, or one event of a stream, to the `Said` that this was made with."""
+        """Add a whole reply, or one event of a stream, to the reply that this was made with."""
 
 
 class Dialect(Protocol):
     path: str
 
-    def body(self, prompt: Prompt) -> Body: ...
+    def body(self, prompt: ChatRequest) -> Body: ...
 
-    def reader(self, said: Said) -> Reader: ...
+    def reader(self, said: StreamedReply) -> Reader: ...
 
 
 def size_of_tools(tools: Sequence[Tool]) -> int:

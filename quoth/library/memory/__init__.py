@@ -8,8 +8,6 @@ from itertools import islice
 
 from quoth.errors import QuothError, UsageError
 from quoth.events import Emit, Progress, as_notices, ignore
-from quoth.evidence.embedder import Embedder, load_embedder
-from quoth.evidence.onnx_model import Floats
 from quoth.library.archive import Archive, array
 from quoth.library.memory.chroma import ChromaIndex
 from quoth.library.memory.documents import best_documents
@@ -24,6 +22,8 @@ from quoth.library.notes.store import NoteStore
 from quoth.library.snapshots import Snapshots
 from quoth.records.documents import Passage, Snapshot
 from quoth.records.notes import Hit
+from quoth.retrieval.models.embedder import Embedder, load_embedder
+from quoth.retrieval.models.onnx_model import Floats
 from quoth.settings.memory import MemorySettings
 
 MAX_QUERY_CHARACTERS = 10_000

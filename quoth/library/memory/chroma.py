@@ -18,11 +18,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from pydantic import Field, ValidationError
 
-from quoth.evidence.onnx_model import Floats
 from quoth.files import write_atomically
 from quoth.library.archive import Archive
 from quoth.library.memory.vectors import Changes, Vectors
 from quoth.records import Record
+from quoth.retrieval.models.onnx_model import Floats
 
 if TYPE_CHECKING:
     from chromadb import Collection

@@ -9,15 +9,15 @@ from datetime import datetime
 from enum import IntEnum
 from typing import NamedTuple
 
-from quoth.evidence.passages import USUAL_BYTES, size
-from quoth.evidence.terms import terms
-from quoth.evidence.usable import usable
 from quoth.library.archive import Archive, array, moment
 from quoth.library.notes.statements import statements_of
 from quoth.library.notes.store import NoteStore
 from quoth.library.snapshots import Snapshots, source_of
 from quoth.records.documents import Passage, Snapshot
 from quoth.records.notes import Note, Statement
+from quoth.retrieval.passages import USUAL_BYTES, size
+from quoth.retrieval.usable import usable
+from quoth.text.terms import terms
 
 _NOTES_PER_TRANSACTION = 200
 

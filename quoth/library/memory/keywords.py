@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
 
-from quoth.evidence.terms import terms
 from quoth.library.archive import Archive, array
 from quoth.library.memory.scope import WITH_SOURCES, Scope
+from quoth.text.terms import terms
 
 _MAX_TERMS = 64
 # Ranking costs time for every entry that matches, so common words only rescore what rare ones

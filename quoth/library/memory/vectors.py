@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from quoth.evidence.embedder import Embedder
-from quoth.evidence.onnx_model import Floats
-from quoth.evidence.passages import size
-from quoth.evidence.sentences import Span, sentence_spans
 from quoth.library.archive import Archive, array
 from quoth.library.memory.entries import Priority
 from quoth.library.memory.scope import WITH_SOURCES, Scope
+from quoth.retrieval.models.embedder import Embedder
+from quoth.retrieval.models.onnx_model import Floats
+from quoth.retrieval.passages import size
+from quoth.text.sentences import Span, sentence_spans
 
 _WINDOW_BYTES = 350
 

@@ -10,13 +10,13 @@ from quoth.handoffs import NoteDraft
 from quoth.library.archive import Archive
 from quoth.library.notes.folder import free_name
 from quoth.library.notes.mirror import Mirror, new_id
-from quoth.library.notes.page import Page, tidy_tags, tidy_title
+from quoth.library.notes.page import NotePage, tidy_tags, tidy_title
 from quoth.library.notes.statements import statements_of, with_mark
 from quoth.library.notes.store import TAGGED, NoteStore
-from quoth.markup import printable
 from quoth.records import now
 from quoth.records.documents import Evidence
-from quoth.records.notes import Cause, Citation, Graph, Note, Revision
+from quoth.records.notes import Citation, Graph, Note, Revision, RevisionCause
+from quoth.text.markup import printable
 
 if TYPE_CHECKING:
     from quoth.library.memory import Memory
@@ -119,7 +119,7 @@ class Notes:
         with self.mirror.editing():
             for note in self.store.citing([url]):
                 if not note.deleted:
-                    self._replace(note, Page(with_mark(note.text, applies, mark)), "research")
+                    self._replace(note, NotePage(with_mark(note.text, applies, mark)), "research")
 
     def filed_by(self, run: str) -> builtins.list[Note]:
         """Return the notes that hold a run's findings, even if they held them before it."""
@@ -131,14 +131,14 @@ class Notes:
         self, title: str, text: str, id: str | None = None, base_revision: int | None = None
     ) -> Note:
         """Create a note, or replace one's text. Text without front matter keeps the note's own."""
-        title, page = tidy_title(title), Page(printable(text))
+        title, page = tidy_title(title), NotePage(printable(text))
         if not title:
             raise UsageError("A note needs a title. Give it one.")
         with self.mirror.editing():
             if id is None:
                 return self._create(title, page)
             note = self.get(id)
-            page = page if page.head else Page(note.text).with_body(f"\n{page.text}")
+            page = page if page.head else NotePage(note.text).with_body(f"\n{page.text}")
             if base_revision in (None, note.revision):
                 return self._replace(note, page.with_title(title), "editor")
             kept_as = self.store.next_revision(note.id)
@@ -160,7 +160,7 @@ class Notes:
                     f"Name one of the revisions of “{note.title}” to restore. "
                     f"`quoth notes history {note.id}` lists them."
                 )
-            return self._replace(note, Page(texts[chosen]), "restore")
+            return self._replace(note, NotePage(texts[chosen]), "restore")
 
     def backlinks(self, name: str) -> builtins.list[Note]:
         return self.store.where(
@@ -186,12 +186,12 @@ class Notes:
         )
         return dict(map(tuple, rows))
 
-    def _create(self, title: str, page: Page) -> Note:
+    def _create(self, title: str, page: NotePage) -> Note:
         note_id, file = new_id(), free_name(self._archive.workspace.notes, title)
-        page = page if page.head else Page.new(note_id, title, now().date(), page.text)
+        page = page if page.head else NotePage.new(note_id, title, now().date(), page.text)
         return self.mirror.write(note_id, file, page.with_title(title), "editor")
 
-    def _replace(self, note: Note, page: Page, cause: Cause) -> Note:
+    def _replace(self, note: Note, page: NotePage, cause: RevisionCause) -> Note:
         if not note.deleted and page.text == note.text:
             return note
         taken = note.deleted and self.path(note).exists()

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 
-from quoth.evidence.excerpts import excerpts
-from quoth.markup import one_line
+from quoth.document.excerpts import excerpts
+from quoth.document.report import Sentence, Verdict
 from quoth.records.documents import Evidence, Passage
 from quoth.records.notes import Citation, Statement
-from quoth.records.report import Sentence, Verdict
+from quoth.text.markup import one_line
 
 _MAX_PASSAGES = 3
 

@@ -7,7 +7,7 @@ from collections import defaultdict
 from quoth.labels import labels
 from quoth.library.archive import Archive
 from quoth.library.notes.page import wiki_link
-from quoth.markup import escape
+from quoth.text.markup import escape
 
 _WARNING = "<!-- Quoth writes this page again whenever the notes change. -->"
 _GENERATED_LINE = re.compile(r"##? .*|- \[\[.*\]\]|" + re.escape(_WARNING) + "|")

@@ -12,7 +12,7 @@ from quoth.library.notes import fingerprints
 from quoth.library.notes.citing import passages_of, statement_of
 from quoth.library.notes.folder import MAX_NOTE_BYTES, free_name
 from quoth.library.notes.mirror import Mirror, new_id
-from quoth.library.notes.page import Page, tidy_title, wiki_link
+from quoth.library.notes.page import NotePage, tidy_title, wiki_link
 from quoth.library.notes.statements import render, with_blocks
 from quoth.library.notes.store import NoteStore
 from quoth.library.notes.twins import Twins
@@ -96,17 +96,17 @@ class Filing:
     def _write(self, twin: Note | None, statements: Sequence[Statement]) -> Note:
         note_id = twin.id if twin else new_id()
         file = twin.file if twin else free_name(self.store.archive.workspace.notes, self._title)
-        page = Page(twin.text) if twin else Page.new(note_id, self._title, now().date())
+        page = NotePage(twin.text) if twin else NotePage.new(note_id, self._title, now().date())
         page = self._linked(self._extended(page, note_id, statements), note_id)
         note = self.mirror.write(note_id, file, page, "research")
         self.store.add_keys(note_id, "passage", map(fingerprints.of_passage, self._passages))
         self.store.archive.set_fact("language", self.language)
         if (older := self._live(self.draft.conflicts_with)) and older.id != note_id:
-            marked = self._with_link(Page(older.text), labels(self.language).conflict, note)
+            marked = self._with_link(NotePage(older.text), labels(self.language).conflict, note)
             self.mirror.write(older.id, older.file, marked, "research")
         return note
 
-    def _extended(self, page: Page, note_id: str, statements: Sequence[Statement]) -> Page:
+    def _extended(self, page: NotePage, note_id: str, statements: Sequence[Statement]) -> NotePage:
         words = labels(self.language)
         blocks = [render(statement, words.unconfirmed) for statement in statements]
         if (older := self._live(self.draft.conflicts_with)) and older.id == note_id:
@@ -114,7 +114,7 @@ class Filing:
         room = max(0, _MAX_TAGS - len(page.tags))
         return with_blocks(page, blocks).with_tags(self.draft.tags[:room])
 
-    def _linked(self, page: Page, note_id: str) -> Page:
+    def _linked(self, page: NotePage, note_id: str) -> NotePage:
         words = labels(self.language)
         related = ((words.related, name) for name in self.draft.links)
         for label, name in [(words.conflict, self.draft.conflicts_with), *related]:
@@ -123,6 +123,6 @@ class Filing:
         report = wiki_link(f"../reports/{self.report}.md", self.report)
         return page.with_link(words.reports + words.colon.strip(), report)
 
-    def _with_link(self, page: Page, label: str, other: Note) -> Page:
+    def _with_link(self, page: NotePage, label: str, other: Note) -> NotePage:
         colon = labels(self.language).colon.strip()
         return page.with_link(label + colon, wiki_link(other.file, other.title))

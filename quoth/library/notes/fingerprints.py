@@ -1,10 +1,10 @@
 """Short keys by which we know that something has been noted before."""
 
-from quoth.evidence.sentences import sentence_spans
-from quoth.evidence.terms import terms, words
 from quoth.records import digest
 from quoth.records.documents import Passage
 from quoth.records.notes import Statement
+from quoth.text.sentences import sentence_spans
+from quoth.text.terms import terms, words
 
 
 def of_wording(statement: Statement) -> str:

@@ -3,7 +3,7 @@
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from quoth.library.notes.page import Page
+from quoth.library.notes.page import NotePage
 
 
 class _Edit(NamedTuple):
@@ -11,10 +11,10 @@ class _Edit(NamedTuple):
     added_before: dict[int, list[str]]
 
 
-def merge_pages(base: Page, edited: Page, extended: Page) -> Page:
+def merge_pages(base: NotePage, edited: NotePage, extended: NotePage) -> NotePage:
     """Tags are joined first, because front matter with two `tags` lines is not valid."""
     added = [tag for tag in extended.tags if tag not in base.tags]
-    return Page(merge(base.with_tags(added).text, edited.with_tags(added).text, extended.text))
+    return NotePage(merge(base.with_tags(added).text, edited.with_tags(added).text, extended.text))
 
 
 def merge(base: str, first: str, second: str) -> str:

@@ -16,12 +16,12 @@ from quoth.library.archive import array
 from quoth.library.notes import folder
 from quoth.library.notes.contents import contents, is_generated
 from quoth.library.notes.merge import merge_pages
-from quoth.library.notes.page import Page
+from quoth.library.notes.page import NotePage
 from quoth.library.notes.staleness import stale_base
 from quoth.library.notes.store import NoteStore
 from quoth.library.stamps import UNSETTLED
 from quoth.records import digest
-from quoth.records.notes import Cause, Note
+from quoth.records.notes import Note, RevisionCause
 
 _ID_LENGTH = 10
 
@@ -51,7 +51,7 @@ class Mirror:
             yield
             self._write_contents()
 
-    def write(self, note_id: str, file: str, page: Page, cause: Cause) -> Note:
+    def write(self, note_id: str, file: str, page: NotePage, cause: RevisionCause) -> Note:
         """Save a new revision to the folder and the archive. Call this while `editing`."""
         if cause == "research":
             page = self._with_late_edit(note_id, page)
@@ -67,16 +67,16 @@ class Mirror:
         """Say why some files could not be read as notes."""
         return self._archive.column("SELECT problem FROM note_files WHERE problem IS NOT NULL")
 
-    def _with_late_edit(self, note_id: str, page: Page) -> Page:
+    def _with_late_edit(self, note_id: str, page: NotePage) -> NotePage:
         """An editor takes no lock, and may have saved since the folder was read."""
         note = self._store.get(note_id)
         if note is None or not (self._folder / note.file).exists():
             return page
-        saved = Page(folder.read(self._folder, note.file))
+        saved = NotePage(folder.read(self._folder, note.file))
         if saved.text == note.text:
             return page
         self._store.record(note.id, note.file, saved, "file")
-        return merge_pages(Page(note.text), saved, page)
+        return merge_pages(NotePage(note.text), saved, page)
 
     def _scan(self) -> dict[str, str]:
         with self._archive.reading():  # Creates the folder on first use.
@@ -108,7 +108,7 @@ class Mirror:
     def _read_file(self, file: str, stamp: str, missing_by_text: dict[str, str]) -> None:
         known = next(iter(self._store.where("file = ? AND NOT deleted", file)), None)
         try:
-            page = Page(folder.read(self._folder, file))
+            page = NotePage(folder.read(self._folder, file))
         except UsageError as problem:
             if known:
                 # Otherwise a run might extend the old text, and write that over the file.
@@ -122,7 +122,7 @@ class Mirror:
         elif known.text != page.text:
             self._take_edit(known, page)
 
-    def _identify(self, file: str, page: Page) -> str:
+    def _identify(self, file: str, page: NotePage) -> str:
         """Return the id of the note that a new file brings back, or else a new id."""
         if page.id and ((holder := self._store.get(page.id)) is None or holder.deleted):
             return page.id
@@ -132,13 +132,13 @@ class Mirror:
         ids = (digest(file, str(attempt))[:_ID_LENGTH] for attempt in count())
         return next(note_id for note_id in ids if self._store.get(note_id) is None)
 
-    def _take_edit(self, note: Note, page: Page) -> None:
+    def _take_edit(self, note: Note, page: NotePage) -> None:
         base = stale_base(note, self._store.history(note.id), page)
         self._store.record(note.id, note.file, page, "file")
         if base is not None:
             # If the two are too long together, the other is still in the history.
             with suppress(UsageError):
-                merged = merge_pages(Page(base), page, Page(note.text))
+                merged = merge_pages(NotePage(base), page, NotePage(note.text))
                 self.write(note.id, note.file, merged, "merge")
 
     def _saw(self, file: str, stamp: str, problem: str | None = None) -> None:

@@ -11,7 +11,7 @@ from datetime import date
 from functools import cached_property
 from pathlib import PurePosixPath
 
-from quoth.markup import escape, one_line
+from quoth.text.markup import escape, one_line
 
 MAX_TITLE_CHARACTERS = 200
 _MAX_TAG_CHARACTERS = 60
@@ -27,7 +27,7 @@ _LINK = re.compile(r"\[\[([^\[\]|#\n]++)[^\[\]\n]*\]\]")
 _REVISION = "quoth-revision"
 
 
-class Page:
+class NotePage:
     def __init__(self, text: str):
         self.text = text
         found = _FRONT_MATTER.match(text)
@@ -36,7 +36,7 @@ class Page:
         self._front_matter = found.group(1) if found else ""
 
     @classmethod
-    def new(cls, note_id: str, title: str, created: date, body: str = "") -> "Page":
+    def new(cls, note_id: str, title: str, created: date, body: str = "") -> "NotePage":
         fields = {"id": note_id, "aliases": [title], "tags": [], "created": created, _REVISION: 0}
         front_matter = "".join(_field(name, value) for name, value in fields.items())
         return cls(f"---\n{front_matter}---\n\n{body}").with_title(title)
@@ -79,15 +79,15 @@ class Page:
             body = body[: heading.start()] + body[heading.end() :]
         return body if self._fields else f"{self._front_matter}\n{body}"
 
-    def with_revision(self, number: int) -> "Page":
+    def with_revision(self, number: int) -> "NotePage":
         return self._with_field(_REVISION, number)
 
-    def with_tags(self, tags: Iterable[str]) -> "Page":
+    def with_tags(self, tags: Iterable[str]) -> "NotePage":
         listed = self._listed_tags()
         new = [tag for tag in tidy_tags(tags) if tag not in self.tags]
         return self._with_field("tags", [*listed, *new]) if new else self
 
-    def with_title(self, title: str) -> "Page":
+    def with_title(self, title: str) -> "NotePage":
         if title == self.title:
             return self
         if self._values("title"):
@@ -97,12 +97,12 @@ class Page:
             return self.with_body(self.body[: heading.start()] + line + self.body[heading.end() :])
         return self.with_body(f"\n{line}\n\n{self.body.lstrip()}")
 
-    def with_body(self, body: str) -> "Page":
-        return Page(f"{self.head}{body}".strip("\n") + "\n")
+    def with_body(self, body: str) -> "NotePage":
+        return NotePage(f"{self.head}{body}".strip("\n") + "\n")
 
-    def with_link(self, label: str, link: str) -> "Page":
+    def with_link(self, label: str, link: str) -> "NotePage":
         """Add a link to the line that `label` opens, unless the note has it already."""
-        if set(Page(link).links) <= set(self.links):
+        if set(NotePage(link).links) <= set(self.links):
             return self
         opening = f"**{label}** "
         line = re.search(rf"^{re.escape(opening)}.*", self.body, re.MULTILINE)
@@ -145,12 +145,12 @@ class Page:
         is_list = isinstance(self._fields.get("tags"), list)
         return tags if is_list else re.findall(r"[^\s,;，]+", " ".join(tags))
 
-    def _with_field(self, name: str, value: object) -> "Page":
+    def _with_field(self, name: str, value: object) -> "NotePage":
         """Replace a field that is there. Front matter that we cannot read is left alone."""
         if name not in self._fields:
             return self
         old = re.compile(rf"^{name}:.*\n(?:(?:[ \t]|- ).*\n)*", re.MULTILINE | re.IGNORECASE)
-        return Page(old.sub(lambda _: _field(name, value), self.head, count=1) + self.body)
+        return NotePage(old.sub(lambda _: _field(name, value), self.head, count=1) + self.body)
 
 
 def plain(markdown: str) -> str:

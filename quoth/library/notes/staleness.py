@@ -3,25 +3,27 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from quoth.library.notes.page import Page
+from quoth.library.notes.page import NotePage
 from quoth.library.notes.statements import statements_of
 from quoth.records.notes import Note, Revision
 
 
-def stale_base(note: Note, history: Sequence[Revision], saved: Page) -> str | None:
+def stale_base(note: Note, history: Sequence[Revision], saved: NotePage) -> str | None:
     """Return the text that an edit began from, if Quoth has changed the note since then."""
     past = [each for each in history if each.cause != "collision"]
     if any(each.text == saved.text for each in past):
         return None  # The user went back to an old version on purpose.
-    current = Page(note.text).revision
+    current = NotePage(note.text).revision
     if not current:
         return _by_lines(past, saved)
     if saved.id != note.id or not 0 < saved.revision < current:
         return None
-    return next((r.text for r in reversed(past) if Page(r.text).revision == saved.revision), None)
+    return next(
+        (r.text for r in reversed(past) if NotePage(r.text).revision == saved.revision), None
+    )
 
 
-def _by_lines(past: Sequence[Revision], saved: Page) -> str | None:
+def _by_lines(past: Sequence[Revision], saved: NotePage) -> str | None:
     """With no revision number to go by, step back over the runs that left no trace in the save."""
     base = None
     for new, old in pairwise(reversed(past)):

@@ -13,9 +13,9 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from datetime import date
 from typing import NamedTuple
 
-from quoth.library.notes.page import Page, plain
-from quoth.markup import escape, link
+from quoth.library.notes.page import NotePage, plain
 from quoth.records.notes import Citation, Statement
+from quoth.text.markup import escape, link
 
 # A list item with the lines indented below it, or a paragraph.
 _BLOCK = re.compile(r"^[-*+] .*(?:\n[ \t]+\S.*)*|^.*\S.*(?:\n(?![-*+] ).*\S.*)*", re.MULTILINE)
@@ -50,10 +50,10 @@ def read(markdown: str) -> Iterator[Placed]:
 
 
 def statements_of(text: str) -> list[Statement]:
-    return [placed.statement for placed in read(Page(text).content)]
+    return [placed.statement for placed in read(NotePage(text).content)]
 
 
-def with_blocks(page: Page, blocks: Sequence[str]) -> Page:
+def with_blocks(page: NotePage, blocks: Sequence[str]) -> NotePage:
     """Add Markdown after the last sourced statement, or else after all else that the note says."""
     found = list(read(page.body))
     ends = [p.end for p in found if p.statement.citations] or [p.end for p in found] or [0]

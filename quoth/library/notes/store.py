@@ -7,10 +7,10 @@ from pathlib import PurePosixPath
 from typing import Literal
 
 from quoth.library.archive import Archive, array, moment
-from quoth.library.notes.page import Page, name_key, tidy_title
+from quoth.library.notes.page import NotePage, name_key, tidy_title
 from quoth.library.notes.statements import statements_of
 from quoth.records import now
-from quoth.records.notes import Cause, Note, Revision
+from quoth.records.notes import Note, Revision, RevisionCause
 
 # The first four describe the current text. The others add up over a note's life, so that links
 # outlive a rename, and a statement that the user struck out is not filed again.
@@ -75,7 +75,7 @@ class NoteStore:
         last = self.archive.value("SELECT max(number) FROM revisions WHERE note = ?", note_id)
         return int(last or 0) + 1
 
-    def record(self, note_id: str, file: str, page: Page, cause: Cause) -> Note:
+    def record(self, note_id: str, file: str, page: NotePage, cause: RevisionCause) -> Note:
         """Make `page` the note's current text. Unchanged text makes no new revision."""
         old = self.get(note_id)
         same = old if old and old.text == page.text else None
@@ -99,7 +99,7 @@ class NoteStore:
         self.describe(note)
         return note
 
-    def add_revision(self, note_id: str, number: int, text: str, cause: Cause) -> None:
+    def add_revision(self, note_id: str, number: int, text: str, cause: RevisionCause) -> None:
         self.archive.change(
             "INSERT INTO revisions VALUES (?, ?, ?, ?, ?)",
             *(note_id, number, moment(now()), cause, text),
@@ -128,7 +128,7 @@ class NoteStore:
 def _keys(note: Note) -> dict[KeyKind, Iterable[str]]:
     from quoth.library.notes import fingerprints
 
-    page, file = Page(note.text), PurePosixPath(note.file).with_suffix("")
+    page, file = NotePage(note.text), PurePosixPath(note.file).with_suffix("")
     sourced = [statement for statement in statements_of(note.text) if statement.citations]
     return {
         "name": map(name_key, [note.title, *page.aliases]),

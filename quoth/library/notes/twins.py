@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from quoth.evidence.terms import terms
 from quoth.library.archive import array
 from quoth.library.memory import Memory
 from quoth.library.notes import fingerprints
 from quoth.library.notes.store import NoteStore
 from quoth.records.documents import Passage
 from quoth.records.notes import Note
+from quoth.text.terms import terms
 
 _SAME_MEANING = 0.92
 _NEIGHBOURS = 5

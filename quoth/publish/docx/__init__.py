@@ -24,7 +24,7 @@ from quoth.publish.document import (
     plain,
 )
 from quoth.publish.docx.styles import blank_file, element
-from quoth.publish.docx.text import Writer
+from quoth.publish.docx.text import DocxWriter
 from quoth.records import now
 
 _INDENT = 400
@@ -60,7 +60,7 @@ def _source_list(document: Document) -> list[Block]:
 class _Builder:
     def __init__(self, document: Document):
         self.file = blank_file(document.language)
-        self._writer = Writer(self.file, document.footnotes)
+        self._writer = DocxWriter(self.file, document.footnotes)
 
     def blocks(self, blocks: Iterable[Block], style: str = "Normal", depth: int = 0) -> None:
         for block in blocks:

@@ -15,7 +15,7 @@ from quoth.publish.docx.styles import element
 from quoth.publish.references import linked_to_quote
 
 
-class Writer:
+class DocxWriter:
     def __init__(self, file: WordFile, footnotes: Iterable[Footnote]):
         self._file = file
         self._notes = {note.number: note for note in footnotes}

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from markdown_it.tree import SyntaxTreeNode
 
+from quoth.document.report import Report
 from quoth.errors import UsageError
-from quoth.evidence.language import language_of
 from quoth.files import read_text
 from quoth.publish.compose import compose, notice
 from quoth.publish.document import Block, Document, Heading, Span, statements_of, text_of
@@ -17,7 +17,7 @@ from quoth.publish.reader.inline import read_inline
 from quoth.publish.reader.statements import Statements
 from quoth.publish.reader.syntax import heads_references, parse
 from quoth.publish.record import record_beside
-from quoth.records.report import Report
+from quoth.text.language import language_of
 
 __all__ = ["Claim", "Reading", "Reference", "read_document", "read_markdown", "read_report"]
 

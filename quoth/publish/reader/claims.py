@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Literal
 
+from quoth.document.report import Sentence
 from quoth.publish.document import (
     Block,
     Code,
@@ -22,7 +23,6 @@ from quoth.publish.document import (
 )
 from quoth.publish.reader.footnotes import url_in
 from quoth.publish.reader.syntax import heads_references
-from quoth.records.report import Sentence
 
 _NAMES_SOURCES = re.compile(
     r"source|ref|link|cit|url|doc|evidence|quelle|fuente|fonte|источник|来源|链接|出[处典]|출처|^$",

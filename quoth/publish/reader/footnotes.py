@@ -4,11 +4,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import takewhile
 
-from quoth.evidence.excerpts import locate
-from quoth.markup import safe_url
+from quoth.document.excerpts import locate
 from quoth.publish.document import Footnote, Span
 from quoth.publish.reader.inline import Cite
 from quoth.publish.references import QUOTE_END, QUOTE_GAP
+from quoth.text.markup import safe_url
 
 
 class Footnotes:

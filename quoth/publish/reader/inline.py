@@ -10,8 +10,8 @@ from typing import NamedTuple
 from markdown_it.tree import SyntaxTreeNode
 
 from quoth.labels import labels, languages
-from quoth.markup import safe_url
 from quoth.publish.document import Span, Standing
+from quoth.text.markup import safe_url
 
 _STYLES = {"strong": "strong", "em": "emphasis", "s": "struck"}
 _BARE_URL = re.compile(

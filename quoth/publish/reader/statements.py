@@ -4,12 +4,12 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import replace
 
-from quoth.evidence.sentences import sentence_spans
 from quoth.labels import Labels
 from quoth.publish.compose import label
 from quoth.publish.document import Document, Footnote, Line, Span, Statement, statements_of
 from quoth.publish.reader.footnotes import Footnotes
 from quoth.publish.reader.inline import Inline, Mark
+from quoth.text.sentences import sentence_spans
 
 _OPENING = 24
 _FULL_STOPS = ".!?。！？”"

@@ -8,9 +8,9 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.tree import SyntaxTreeNode
 from mdit_py_plugins.front_matter import front_matter_plugin
 
-from quoth import markup
 from quoth.errors import UsageError
 from quoth.labels import labels, languages
+from quoth.text import markup
 
 _DEFINITION = re.compile(r"^\[\^[^\]\s]{1,100}\]:", re.MULTILINE)
 _HEADING = re.compile(r"#{1,6} (.*)|\*\*([^*]+)\*\*:?$|(\w+):$")

@@ -23,14 +23,14 @@ _UNSPACED = "\u3000-\u30ff\u3400-\u9fff\uff00-\uffef"
 _BREAK_IN_UNSPACED_SCRIPT = re.compile(f"(?<=[{_UNSPACED}])\n(?=[{_UNSPACED}])")
 
 
-class Run(NamedTuple):
+class StyledText(NamedTuple):
     """A stretch of text, and where it links to."""
 
     text: str
     url: str | None = None
 
 
-NEXT_CELL = Run("\t", "")
+NEXT_CELL = StyledText("\t", "")
 """The run that separates the cells of a row."""
 
 
@@ -56,7 +56,7 @@ class Metadata(Record):
     retracted: bool = False
 
 
-class Document(Record):
+class Extracted(Record):
     """A parsed document, before it is given an address and a date."""
 
     text: str
@@ -114,7 +114,7 @@ def row(cells: Iterable[str]) -> Piece:
     return Piece("row", "\t".join(map(tidy, cells)).rstrip())
 
 
-def flow(kind: BlockKind, runs: Iterable[Run], level: int = 0) -> Piece:
+def flow(kind: BlockKind, runs: Iterable[StyledText], level: int = 0) -> Piece:
     """Set `runs` on one line, with white space collapsed as a browser would."""
     parts: list[str] = []
     links: list[Link] = []
@@ -141,7 +141,7 @@ def _extend_link(links: list[Link], link: Link) -> None:
     links.append(link)
 
 
-def compose(pieces: Sequence[Piece], metadata: Metadata | None = None) -> Document:
+def compose(pieces: Sequence[Piece], metadata: Metadata | None = None) -> Extracted:
     """Lay `pieces` out as one text. Without a title of its own, it takes an opening heading."""
     pieces = [piece for piece in pieces if piece.text]
     if not pieces:
@@ -160,7 +160,7 @@ def compose(pieces: Sequence[Piece], metadata: Metadata | None = None) -> Docume
         page_starts += [start] * (piece.page - len(page_starts))
     if end > MAX_CHARACTERS:
         raise too_much_text()
-    return Document(
+    return Extracted(
         text="".join(parts),
         blocks=tuple(blocks),
         links=tuple(links),

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from urllib.parse import urlsplit
 
 from quoth.sources.errors import UnreadableError
-from quoth.sources.extract.document import Document
+from quoth.sources.extract.document import Extracted
 
 Format = Literal["html", "pdf", "docx", "markdown", "csv", "text"]
 
@@ -87,7 +87,7 @@ def format_of(raw: Raw) -> Format:
     return _MEDIA_TYPES.get(raw.media_type) or SUFFIXES.get(suffix, "text")
 
 
-def parse(raw: Raw) -> Document:
+def parse(raw: Raw) -> Extracted:
     """Read a document in this process. A parser is imported when it is first needed."""
     match format_of(raw):
         case "html":

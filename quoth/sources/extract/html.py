@@ -7,7 +7,7 @@ from resiliparse.parse.encoding import bytes_to_str, detect_encoding
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from quoth.sources.errors import UnreadableError
-from quoth.sources.extract.document import Document, compose
+from quoth.sources.extract.document import Extracted, compose
 from quoth.sources.extract.hidden import remove_hidden
 from quoth.sources.extract.main_text import main_text
 from quoth.sources.extract.margins import trim, without_contents
@@ -27,7 +27,7 @@ _MAX_WALL_CHARACTERS = 700
 _SOUND_BYTES_A_FAULT = 4
 
 
-def parse_html(data: bytes, url: str, charset: str = "") -> Document:
+def parse_html(data: bytes, url: str, charset: str = "") -> Extracted:
     page = LexborHTMLParser(_decoded(data, charset))
     root, body = page.root, page.body
     if root is None or body is None:

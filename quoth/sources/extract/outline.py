@@ -8,7 +8,7 @@ from urllib.parse import urljoin
 from selectolax.lexbor import LexborNode
 
 from quoth.records.documents import BlockKind
-from quoth.sources.extract.document import NEXT_CELL, Piece, Run, code, flow
+from quoth.sources.extract.document import NEXT_CELL, Piece, StyledText, code, flow
 from quoth.sources.extract.formulas import formula
 
 _HEADINGS = {f"h{rank}": rank for rank in range(1, 7)}
@@ -36,8 +36,8 @@ class _Setting(NamedTuple):
     url: str | None = None
 
 
-_SPACE, _BREAK, _POWER = Run(" "), Run("\n"), Run("^")
-_END = Run("")
+_SPACE, _BREAK, _POWER = StyledText(" "), StyledText("\n"), StyledText("^")
+_END = StyledText("")
 """Closes an element that is a block of its own."""
 
 
@@ -50,15 +50,15 @@ class _Reader:
     def __init__(self, base_url: str):
         self._base_url = base_url
         self._found: list[Found] = []
-        self._runs: list[Run] = []
+        self._runs: list[StyledText] = []
         self._setting = _Setting()
         self._longest: LexborNode | None = None
         self._length = 0
 
     def read(self, root: LexborNode) -> list[Found]:
         # A stack, because pages nest more deeply than Python recurses.
-        entered: list[tuple[Iterator[LexborNode], _Setting, Run | None]] = []
-        closing: Run | None = _END
+        entered: list[tuple[Iterator[LexborNode], _Setting, StyledText | None]] = []
+        closing: StyledText | None = _END
         nodes, setting = iter([root]), _Setting()
         while True:
             for node in nodes:
@@ -82,7 +82,7 @@ class _Reader:
         if length > self._length:
             self._longest, self._length, self._setting = node, length, setting
         if length or self._runs or setting.kind == "code":
-            self._runs.append(Run(text, setting.url))
+            self._runs.append(StyledText(text, setting.url))
 
     def _end_block(self) -> None:
         if self._longest is not None:
@@ -95,7 +95,9 @@ class _Reader:
                 self._found.append(Found(piece, self._longest))
         self._runs, self._longest, self._length = [], None, 0
 
-    def _open(self, element: LexborNode, around: _Setting) -> tuple[_Setting, Run | None] | None:
+    def _open(
+        self, element: LexborNode, around: _Setting
+    ) -> tuple[_Setting, StyledText | None] | None:
         """Return the setting of an element's children and what follows them, or None to skip it."""
         tag = element.tag or ""
         if tag in _BLOCKS:
@@ -118,7 +120,7 @@ class _Reader:
 
     def _open_block(
         self, element: LexborNode, tag: str, around: _Setting
-    ) -> tuple[_Setting, Run | None]:
+    ) -> tuple[_Setting, StyledText | None]:
         if around.kind == "code":
             return around, _BREAK if tag == "br" else None
         if around.kind in ("row", "term") or (around.kind == "heading" and tag == "br"):

@@ -9,11 +9,11 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from quoth.sources.errors import IN_PART, UnreadableError
-from quoth.sources.extract.document import MAX_CHARACTERS, Document, compose, too_much_text
+from quoth.sources.extract.document import MAX_CHARACTERS, Extracted, compose, too_much_text
 from quoth.sources.extract.formats import refuse_if_by
 from quoth.sources.extract.metadata import describe
 from quoth.sources.extract.pdf_layer import Layer
-from quoth.sources.extract.pdf_lines import Line, lines_of
+from quoth.sources.extract.pdf_lines import PdfLine, lines_of
 from quoth.sources.extract.pdf_paragraphs import Typesetting
 
 MAX_PAGES = 3_000
@@ -23,7 +23,7 @@ _FILE_NAME = re.compile(r"(?i).*\.(?:docx?|pdf|dvi|tex|indd|qxd|pptx?)|untitled.
 _PAGE_NUMBER = re.compile(r"^\d+\b|\b\d+(?: ?(?:/|of) ?\d+)?$")
 
 
-def parse_pdf(data: bytes) -> Document:
+def parse_pdf(data: bytes) -> Extracted:
     try:
         with closing(pdfium.PdfDocument(data)) as pdf:
             info = pdf.get_metadata_dict()
@@ -40,7 +40,7 @@ def parse_pdf(data: bytes) -> Document:
     return document.model_copy(update={"omission": _omission(scans, len(pages))})
 
 
-def _read(pdf: pdfium.PdfDocument) -> tuple[list[list[Line]], list[int]]:
+def _read(pdf: pdfium.PdfDocument) -> tuple[list[list[PdfLine]], list[int]]:
     """Return each page's lines, and the numbers of the pages that are only pictures."""
     if len(pdf) > MAX_PAGES:
         raise UnreadableError(f"It is over the limit of {MAX_PAGES:,} pages.")
@@ -57,7 +57,7 @@ def _read(pdf: pdfium.PdfDocument) -> tuple[list[list[Line]], list[int]]:
     return pages, scans
 
 
-def _is_scan(layer: Layer, lines: Sequence[Line]) -> bool:
+def _is_scan(layer: Layer, lines: Sequence[PdfLine]) -> bool:
     """A scan may bear a few typed words, such as a page number or the scanner's name."""
     if not lines:
         return layer.has_image
@@ -83,7 +83,7 @@ def _check_legible(text: str, *, scanned: bool) -> None:
         raise UnreadableError("It is a PDF whose fonts do not say which letters they draw.")
 
 
-def _without_running_lines(pages: Sequence[list[Line]]) -> list[list[Line]]:
+def _without_running_lines(pages: Sequence[list[PdfLine]]) -> list[list[PdfLine]]:
     """Drop page numbers, and the headers and footers that most pages repeat."""
     edges = [_edges(page) for page in pages]
     seen = Counter(pattern for edge in edges for pattern in edge.values())
@@ -94,7 +94,7 @@ def _without_running_lines(pages: Sequence[list[Line]]) -> list[list[Line]]:
     ]
 
 
-def _edges(page: Sequence[Line]) -> dict[Line, tuple[str, int]]:
+def _edges(page: Sequence[PdfLine]) -> dict[PdfLine, tuple[str, int]]:
     """Return the top and bottom lines, each with what would be the same on another page."""
     by_height = sorted(page, key=lambda line: line.baseline)
     outer = (by_height[0], by_height[-1]) if len(page) > 2 else ()

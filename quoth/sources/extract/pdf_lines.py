@@ -26,7 +26,7 @@ class Words(NamedTuple):
     right: float
 
 
-class Line(NamedTuple):
+class PdfLine(NamedTuple):
     text: str
     size: float
     left: float
@@ -37,7 +37,7 @@ class Line(NamedTuple):
     """Its single words, grouped between wide gaps. Empty if it has no such gap."""
 
 
-def lines_of(layer: Layer) -> list[Line]:
+def lines_of(layer: Layer) -> list[PdfLine]:
     letters = spelt(layer)
     text = "".join(letter[0] for letter in letters)
     rows: list[list[tuple[int, int]]] = []
@@ -58,7 +58,7 @@ def _is_beside(layer: Layer, before: int, at: int) -> bool:
     return abs(y - baseline) < 0.5 and x > left and layer.text[before] != SOFT_HYPHEN
 
 
-def _line(layer: Layer, letters: Sequence[str], words: Sequence[tuple[int, int]]) -> Line:
+def _line(layer: Layer, letters: Sequence[str], words: Sequence[tuple[int, int]]) -> PdfLine:
     """Make a line of words, each given by the offsets of its first and last characters."""
     first, last = words[0][0], words[-1][1]
     samples = (first, words[len(words) // 3][1], words[2 * len(words) // 3][0], last)
@@ -68,7 +68,7 @@ def _line(layer: Layer, letters: Sequence[str], words: Sequence[tuple[int, int]]
     placed = [_word(layer, letters, *word) for word in words]
     whole, cells = together(placed), _cells(placed, size)
     baseline = top if vertical else layer.origin(largest)[1]
-    return Line(whole.text, size, *whole[1:], baseline, vertical, cells if cells[1:] else ())
+    return PdfLine(whole.text, size, *whole[1:], baseline, vertical, cells if cells[1:] else ())
 
 
 def together(words: Sequence[Words]) -> Words:
@@ -94,11 +94,11 @@ def _cells(words: Sequence[Words], size: float) -> tuple[tuple[Words, ...], ...]
     return tuple(map(tuple, cells))
 
 
-def _columns_in_order(lines: list[Line]) -> list[Line]:
+def _columns_in_order(lines: list[PdfLine]) -> list[PdfLine]:
     """Vertical writing runs from right to left, in tiers. PDFium sorts it the other way."""
     if 2 * sum(line.vertical for line in lines) <= len(lines):
         return lines
-    tiers: dict[Line, float] = {}
+    tiers: dict[PdfLine, float] = {}
     top = math.inf
     for line in sorted(lines, key=lambda line: -line.baseline):
         top = line.baseline if top - line.baseline > 8 * line.size else top

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from quoth.sources.extract.document import Piece, row, unwrap
-from quoth.sources.extract.pdf_lines import SOFT_HYPHEN, Line
+from quoth.sources.extract.pdf_lines import SOFT_HYPHEN, PdfLine
 from quoth.sources.extract.pdf_tables import rows, stretches
 from quoth.sources.extract.typed import BULLET, prose
 
@@ -25,7 +25,7 @@ _BROKEN_OFF = range(40, 10_000)
 class Typesetting:
     """What a document's own habits say about its lines: its type sizes and its hyphens."""
 
-    def __init__(self, pages: Sequence[Sequence[Line]]):
+    def __init__(self, pages: Sequence[Sequence[PdfLine]]):
         self._pages = pages
         self._compounds: set[str] = set()
         sizes = Counter[float]()
@@ -48,7 +48,7 @@ class Typesetting:
                     last = len(pieces) - 1
         return [piece._replace(text=self._mended(piece.text)) for piece in pieces]
 
-    def _page(self, page: Sequence[Line]) -> Iterator[tuple[Piece, bool]]:
+    def _page(self, page: Sequence[PdfLine]) -> Iterator[tuple[Piece, bool]]:
         """Yield pieces, each with whether it is running text, and no caption or footnote."""
         for is_table, lines in stretches(page):
             if is_table:
@@ -90,14 +90,14 @@ def _piece(text: str, rank: int | None) -> Piece:
     return prose(text)
 
 
-def _joined(lines: Sequence[Line]) -> str:
+def _joined(lines: Sequence[PdfLine]) -> str:
     text = "\n".join(line.text for line in lines).replace(f"{SOFT_HYPHEN}\n", SOFT_HYPHEN)
     text = _BROKEN_URL.sub(r"\1", text) if "://" in text else text
     return unwrap(text.replace(SOFT_HYPHEN, _BREAK).split("\n"))
 
 
-def _paragraphs(page: Sequence[Line]) -> Iterator[list[Line]]:
-    held: list[Line] = []
+def _paragraphs(page: Sequence[PdfLine]) -> Iterator[list[PdfLine]]:
+    held: list[PdfLine] = []
     for line in page:
         if held and not _continues(held, line):
             yield held
@@ -107,7 +107,7 @@ def _paragraphs(page: Sequence[Line]) -> Iterator[list[Line]]:
         yield held
 
 
-def _continues(held: Sequence[Line], line: Line) -> bool:
+def _continues(held: Sequence[PdfLine], line: PdfLine) -> bool:
     last = held[-1]
     drop, ended = last.baseline - line.baseline, bool(_SENTENCE_END.search(last.text[-8:]))
     if last.text.endswith(SOFT_HYPHEN) or (abs(drop) < last.size / 2 and not last.vertical):

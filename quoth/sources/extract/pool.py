@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from quoth.sources.errors import UnreadableError
-from quoth.sources.extract.document import Document
+from quoth.sources.extract.document import Extracted
 from quoth.sources.extract.formats import SNIFFED_BYTES, Raw, is_packed
 from quoth.sources.extract.worker import MAX_SECONDS, REPLY, REQUEST
 
@@ -36,7 +36,7 @@ class Parsers:
     def warm(self) -> None:
         self._warming = self._warming or asyncio.create_task(self._start_spare())
 
-    async def parse(self, raw: Raw, on_slow: Callable[[], None] = lambda: None) -> Document:
+    async def parse(self, raw: Raw, on_slow: Callable[[], None] = lambda: None) -> Extracted:
         async with self._places:
             process = self._idle.pop() if self._idle else await self._start()
             timer = asyncio.get_running_loop().call_later(_SLOW_SECONDS, on_slow)
@@ -50,7 +50,7 @@ class Parsers:
             self._idle.append(process)
         if not read:
             raise UnreadableError(reply.decode())
-        return await asyncio.to_thread(Document.model_validate_json, reply)
+        return await asyncio.to_thread(Extracted.model_validate_json, reply)
 
     async def aclose(self) -> None:
         if self._warming:

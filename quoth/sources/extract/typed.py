@@ -9,7 +9,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from quoth.files import decode
 from quoth.sources.errors import UnreadableError
-from quoth.sources.extract.document import Document, Metadata, Piece, compose, unwrap
+from quoth.sources.extract.document import Extracted, Metadata, Piece, compose, unwrap
 from quoth.sources.extract.formats import OWN_OUTPUT, Format, Raw
 from quoth.sources.extract.hidden import remove_hidden
 from quoth.sources.extract.metadata import describe
@@ -31,7 +31,7 @@ _UNDERLINE = re.compile(r"([=~^*#-])\1{2,}")
 _MAX_WRAP_WIDTH = 130
 
 
-def parse_typed(raw: Raw, kind: Format) -> Document:
+def parse_typed(raw: Raw, kind: Format) -> Extracted:
     text = decode(raw.data)
     if text is None or "\0" in text:
         raise UnreadableError("It holds bytes that are not text, in no format that Quoth reads.")
@@ -42,7 +42,7 @@ def parse_typed(raw: Raw, kind: Format) -> Document:
     return compose(read_table(text) if kind == "csv" else list(_plain(text)))
 
 
-def _markdown(text: str, url: str) -> Document:
+def _markdown(text: str, url: str) -> Extracted:
     metadata = Metadata()
     if front := _FRONT_MATTER.match(text):
         fields = {name.lower(): value.strip("\"' ") for name, value in _FIELD.findall(front[1])}

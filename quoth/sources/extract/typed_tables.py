@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import chain, repeat
 
-from quoth.evidence.passages import MAX_BYTES, size
+from quoth.retrieval.passages import MAX_BYTES, size
 from quoth.sources.errors import UnreadableError
 from quoth.sources.extract.document import MAX_CHARACTERS, Piece, row, tidy, too_much_text
 

@@ -13,7 +13,7 @@ from docx.oxml import parse_xml
 from docx.text.paragraph import Paragraph
 
 from quoth.sources.errors import UnreadableError
-from quoth.sources.extract.document import Document, Piece, compose, row
+from quoth.sources.extract.document import Extracted, Piece, compose, row
 from quoth.sources.extract.formats import refuse_if_by
 from quoth.sources.extract.metadata import describe
 from quoth.sources.extract.word_text import WORD, paragraphs_in, text_of
@@ -25,7 +25,7 @@ _HEADING = re.compile(r"heading (\d)|title")
 _NOTE_PARTS = ("/footnotes", "/endnotes")
 
 
-def parse_docx(data: bytes) -> Document:
+def parse_docx(data: bytes) -> Extracted:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as package:
             _check(package)

@@ -10,9 +10,9 @@ from protego import Protego
 
 from quoth.sources.errors import UnreadableError
 from quoth.sources.extract.formats import SNIFFED_BYTES, Raw, check_size, is_packed
-from quoth.sources.fetch.allowance import Allowance
 from quoth.sources.fetch.hosts import Host, OnSlow, watched
-from quoth.sources.fetch.transport import AGENT, Guard, new_client
+from quoth.sources.fetch.time_limit import TimeLimit
+from quoth.sources.fetch.transport import AGENT, AddressGuard, new_client
 from quoth.sources.fetch.urls import canonical, is_within, origin, refresh_target
 from quoth.sources.sharing import Shared
 
@@ -38,7 +38,9 @@ class _Redirect(NamedTuple):
 
 
 class Fetcher:
-    def __init__(self, guard: Guard, avoid: Sequence[str] = (), max_seconds: float = MAX_SECONDS):
+    def __init__(
+        self, guard: AddressGuard, avoid: Sequence[str] = (), max_seconds: float = MAX_SECONDS
+    ):
         self._client = new_client(guard)
         self._avoid = avoid
         self._max_seconds = max_seconds
@@ -50,7 +52,7 @@ class Fetcher:
     ) -> Download | None:
         """Return the document at a canonical `url`, or None if it is one of `known`, unchanged."""
         visited: list[str] = []
-        allowance = Allowance(self._max_seconds)
+        allowance = TimeLimit(self._max_seconds)
         # A site may send a visitor round once, to set a cookie.
         while len(visited) <= MAX_REDIRECTS and visited.count(url) < 2:
             visited.append(url)
@@ -67,7 +69,7 @@ class Fetcher:
         await self._client.aclose()
 
     async def _visit(
-        self, url: str, validators: Validators, on_slow: OnSlow, allowance: Allowance
+        self, url: str, validators: Validators, on_slow: OnSlow, allowance: TimeLimit
     ) -> Download | _Redirect | None:
         if is_within(url, self._avoid):
             raise UnreadableError(AVOIDED)
@@ -110,7 +112,7 @@ class Fetcher:
     async def _rules(self, site: str) -> Protego:
         """Follow RFC 9309: no file allows everything, and a failing server allows nothing."""
         url = f"{site}/robots.txt"
-        async with Allowance(self._max_seconds).spending():
+        async with TimeLimit(self._max_seconds).spending():
             for _ in range(MAX_REDIRECTS):
                 async with self._client.stream("GET", url) as response:
                     if response.is_server_error:

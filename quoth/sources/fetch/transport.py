@@ -33,7 +33,7 @@ def _name(host: str, port: int) -> str:
     return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
 
 
-class Guard(httpcore2.AsyncNetworkBackend):
+class AddressGuard(httpcore2.AsyncNetworkBackend):
     """Looks a name up once and connects to the very address that it checked."""
 
     def __init__(
@@ -86,7 +86,7 @@ class Guard(httpcore2.AsyncNetworkBackend):
 class Routes(httpx2.AsyncBaseTransport):
     """Sends each request the way that the proxy settings say, past the guard if there is one."""
 
-    def __init__(self, guard: Guard | None):
+    def __init__(self, guard: AddressGuard | None):
         self._guard = guard
         self._routes: dict[str | None, httpx2.AsyncHTTPTransport] = {}
 
@@ -107,7 +107,7 @@ class Routes(httpx2.AsyncBaseTransport):
 
 
 class _Direct(httpx2.AsyncHTTPTransport):
-    def __init__(self, guard: Guard | None):
+    def __init__(self, guard: AddressGuard | None):
         # The transport takes no network backend, but the pool inside it does.
         self._pool = httpcore2.AsyncConnectionPool(
             ssl_context=_trust(), max_connections=None, keepalive_expiry=5, network_backend=guard
@@ -137,7 +137,7 @@ def _trust() -> ssl.SSLContext:
     return httpx2.create_ssl_context()
 
 
-def new_client(guard: Guard | None, contact: str | None = None) -> httpx2.AsyncClient:
+def new_client(guard: AddressGuard | None, contact: str | None = None) -> httpx2.AsyncClient:
     """Return a client with no timeouts of its own: callers put a deadline on a whole exchange."""
     agent = f"{AGENT}/1 ({contact or _PURPOSE})"
     return httpx2.AsyncClient(

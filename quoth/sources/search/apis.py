@@ -10,7 +10,7 @@ from pydantic import SecretStr
 
 from quoth.records import Record
 from quoth.sources.errors import SearchError
-from quoth.sources.search.engine import Api, BusyError, Hit, period
+from quoth.sources.search.engine import Api, EngineBusyError, SearchResult, period
 
 _RESULTS = 20
 
@@ -22,8 +22,8 @@ class _Result(Record):
 class _Results(Record):
     results: list[_Result]
 
-    def hits(self) -> list[Hit]:
-        return [Hit(url=result.url) for result in self.results if result.url]
+    def hits(self) -> list[SearchResult]:
+        return [SearchResult(url=result.url) for result in self.results if result.url]
 
 
 class _SearxngReply(_Results):
@@ -50,14 +50,14 @@ class Searxng(Api):
         self._address = base.copy_with(path=f"{base.path.rstrip('/')}/search")
         self.url = str(self._address.copy_with(userinfo=b"", query=None))
 
-    async def search(self, query: str, since: date | None) -> list[Hit]:
+    async def search(self, query: str, since: date | None) -> list[SearchResult]:
         # A word that starts with ! or : is a command, which can send the query to another site.
         plain = " ".join(word.lstrip("!:") for word in query.split())
         span = {"time_range": name} if (name := period(since)) else {}
         address = self._address.copy_merge_params({"q": plain, "format": "json", **span})
         reply = await self.ask(_SearxngReply, "GET", str(address), follow_redirects=True)
         if not reply.results and reply.unresponsive_engines:
-            raise BusyError("SearXNG was blocked by the engines that it asks")
+            raise EngineBusyError("SearXNG was blocked by the engines that it asks")
         return reply.hits()
 
 
@@ -76,7 +76,7 @@ class Brave(Keyed):
         402: "has no credit left for BRAVE_API_KEY",
     }
 
-    async def search(self, query: str, since: date | None) -> list[Hit]:
+    async def search(self, query: str, since: date | None) -> list[SearchResult]:
         span = {"freshness": f"{since}to{date.today()}"} if since else {}
         params = {"q": query, "count": _RESULTS, "result_filter": "web", **span}
         headers = {"X-Subscription-Token": self._key, "Accept": "application/json"}
@@ -105,7 +105,7 @@ class Tavily(Keyed):
         **dict.fromkeys((432, 433), "has reached the limit of the plan for TAVILY_API_KEY"),
     }
 
-    async def search(self, query: str, since: date | None) -> list[Hit]:
+    async def search(self, query: str, since: date | None) -> list[SearchResult]:
         span = {"start_date": str(since)} if since else {}
         body = {"query": query, "max_results": _RESULTS, "search_depth": "basic", **span}
         headers = {"Authorization": f"Bearer {self._key}"}

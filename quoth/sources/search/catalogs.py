@@ -7,13 +7,13 @@ from typing import ClassVar
 from urllib.parse import quote
 from xml.etree import ElementTree
 
-from quoth.evidence.language import language_of
-from quoth.evidence.terms import STOP_WORDS
 from quoth.records import Record
 from quoth.sources.errors import SearchError
 from quoth.sources.extract.metadata import describe
 from quoth.sources.search.apis import Keyed
-from quoth.sources.search.engine import Api, BusyError, Hit
+from quoth.sources.search.engine import Api, EngineBusyError, SearchResult
+from quoth.text.language import language_of
+from quoth.text.terms import STOP_WORDS
 
 _RESULTS = 10
 _WORD = re.compile(r"[^\W_]+")
@@ -46,7 +46,7 @@ class Wikipedia(Api):
     url = "https://{language}.wikipedia.org"
     interval = 0.3  # 200 requests a minute.
 
-    async def search(self, query: str, since: date | None) -> list[Hit]:
+    async def search(self, query: str, since: date | None) -> list[SearchResult]:
         if not (words := _keywords(query)):
             return []
         site = self.url.format(language=await asyncio.to_thread(language_of, query))
@@ -54,14 +54,14 @@ class Wikipedia(Api):
         # It demands every word, and no article has all those of a long query.
         return hits if hits or len(words) < 3 else await self._find(site, " OR ".join(words[:12]))
 
-    async def _find(self, site: str, words: str) -> list[Hit]:
+    async def _find(self, site: str, words: str) -> list[SearchResult]:
         params = {"action": "query", "list": "search", "format": "json", "srprop": ""}
         params |= {"srsearch": words[:300], "srlimit": str(_RESULTS)}
         reply = await self.ask(_WikipediaReply, "GET", f"{site}/w/api.php", params=params)
         if reply.query is None:  # Its errors come with status 200.
-            raise BusyError("Wikipedia could not search just now")
+            raise EngineBusyError("Wikipedia could not search just now")
         names = (quote(page.title.replace(" ", "_"), safe="/:(),") for page in reply.query.search)
-        return [Hit(url=f"{site}/wiki/{name}") for name in names]
+        return [SearchResult(url=f"{site}/wiki/{name}") for name in names]
 
 
 class Arxiv(Api):
@@ -69,7 +69,7 @@ class Arxiv(Api):
     url = "https://export.arxiv.org/api/query"
     interval = 3.0  # As its terms of use ask.
 
-    async def search(self, query: str, since: date | None) -> list[Hit]:
+    async def search(self, query: str, since: date | None) -> list[SearchResult]:
         if not (words := _keywords(query)):
             return []
         # Demanding every word of a long query finds nothing; its ranking favours papers with most.
@@ -86,7 +86,7 @@ class Arxiv(Api):
         return [_preprint(entry) for entry in feed.findall("entry", _ATOM)]
 
 
-def _preprint(entry: ElementTree.Element) -> Hit:
+def _preprint(entry: ElementTree.Element) -> SearchResult:
     def field(name: str) -> str:
         return entry.findtext(name, "", _ATOM).strip()
 
@@ -98,7 +98,7 @@ def _preprint(entry: ElementTree.Element) -> Hit:
     if _WITHDRAWN.search(field("arxiv:comment")):
         paper = paper.model_copy(update={"retracted": True})
     pdf = page.replace("/abs/", "/pdf/")
-    return Hit(url=pdf, paper=paper, abstract=field("summary"), abstract_url=page)
+    return SearchResult(url=pdf, paper=paper, abstract=field("summary"), abstract_url=page)
 
 
 class _Author(Record):
@@ -124,14 +124,14 @@ class _Work(Record):
     best_oa_location: _Location | None = None
     abstract_inverted_index: dict[str, list[int]] | None = None
 
-    def hit(self) -> Hit:
+    def hit(self) -> SearchResult:
         authors = [authorship.author.display_name or "" for authorship in self.authorships]
         title = re.sub(r"</?(?:i|b|em|sub|sup|scp)>", "", self.title or "")
         paper = describe(title, authors, self.publication_date or "", self.doi or "")
         free = self.best_oa_location or _Location()
         places = (self.abstract_inverted_index or {}).items()
         words = sorted((place, word) for word, found in places for place in found)
-        return Hit(
+        return SearchResult(
             url=free.pdf_url or free.landing_page_url or self.doi or self.id,
             paper=paper.model_copy(
                 update={"retracted": paper.retracted or bool(self.is_retracted)}
@@ -154,7 +154,7 @@ class OpenAlex(Keyed):
         429: "has used up today's allowance, which is larger with a free OPENALEX_API_KEY",
     }
 
-    async def search(self, query: str, since: date | None) -> list[Hit]:
+    async def search(self, query: str, since: date | None) -> list[SearchResult]:
         if not (words := " ".join(_keywords(query))):
             return []
         params = {"search": words, "per_page": _RESULTS, "select": ",".join(_Work.model_fields)}

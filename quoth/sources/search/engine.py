@@ -19,7 +19,7 @@ _MAX_REPLY_BYTES = 5_000_000
 Reply = TypeVar("Reply", bound=BaseModel)
 
 
-class Hit(Record):
+class SearchResult(Record):
     """One search result."""
 
     url: str
@@ -30,7 +30,7 @@ class Hit(Record):
     """Where the abstract is published. It is cited if the work itself cannot be read."""
 
 
-class BusyError(SearchError):
+class EngineBusyError(SearchError):
     """The service may answer if it is asked again later."""
 
     def __init__(self, message: str, retry_after: float | None = None):
@@ -51,7 +51,7 @@ class Engine(ABC):
     """What a status means for this service, where asking again will not help."""
 
     @abstractmethod
-    async def search(self, query: str, since: date | None) -> list[Hit]:
+    async def search(self, query: str, since: date | None) -> list[SearchResult]:
         """Return results, best first. Raises `SearchError` if the service gave no answer."""
 
     def check(self, status: int, headers: Mapping[str, str]) -> None:
@@ -62,9 +62,11 @@ class Engine(ABC):
         retry_after = headers.get("retry-after", "")
         wait = float(retry_after[:6]) if retry_after.isdecimal() else None
         if status in (202, 403, 408, 418, 429):
-            raise BusyError(f"{self.title} blocked the search or limited its rate ({status})", wait)
+            raise EngineBusyError(
+                f"{self.title} blocked the search or limited its rate ({status})", wait
+            )
         message = f"{self.title} answered with an error ({status})"
-        raise BusyError(message, wait) if status >= 500 else SearchError(message)
+        raise EngineBusyError(message, wait) if status >= 500 else SearchError(message)
 
     def nonsense(self) -> SearchError:
         return SearchError(f"{self.title} answered with something other than search results")
@@ -96,7 +98,7 @@ class Api(Engine):
         except TimeoutError:
             raise OfflineError(f"{self.title} did not answer in {MAX_SECONDS} seconds") from None
         except (httpx2.HTTPError, OSError):
-            raise BusyError(f"{self.title} broke off its answer") from None
+            raise EngineBusyError(f"{self.title} broke off its answer") from None
 
     async def _body(self, response: httpx2.Response) -> bytes:
         body = bytearray()

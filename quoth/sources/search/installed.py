@@ -9,7 +9,7 @@ from pydantic import TypeAdapter
 
 from quoth.settings.sources import ENGINE_GROUP
 from quoth.sources.errors import SearchError
-from quoth.sources.search.engine import Engine, Hit
+from quoth.sources.search.engine import Engine, SearchResult
 from quoth.sources.waiting import in_network_thread
 
 _MAX_SECONDS = 30
@@ -21,12 +21,12 @@ class Installed(Engine):
     def __init__(self, name: str):
         self.title, self.url = name, f"{ENGINE_GROUP}:{name}"
 
-    async def search(self, query: str, since: date | None) -> list[Hit]:
+    async def search(self, query: str, since: date | None) -> list[SearchResult]:
         try:
             async with asyncio.timeout(_MAX_SECONDS):
                 found = await in_network_thread(lambda: self._call(query, since))
                 found = await found if inspect.isawaitable(found) else found
-            return [Hit(url=url) for url in TypeAdapter(list[str]).validate_python(found)]
+            return [SearchResult(url=url) for url in TypeAdapter(list[str]).validate_python(found)]
         except Exception as error:
             # Its own message is left out, because it may hold a key.
             failure = type(error).__name__

@@ -7,17 +7,17 @@ from urllib.parse import unquote
 
 import httpx2
 
-from quoth.evidence.language import language_of
 from quoth.sources.fetch.transport import proxy_for
 from quoth.sources.search.engine import (
     MAX_SECONDS,
-    BusyError,
     Engine,
-    Hit,
+    EngineBusyError,
     OfflineError,
+    SearchResult,
     period,
 )
 from quoth.sources.waiting import in_network_thread
+from quoth.text.language import language_of
 
 _REGIONS = {
     region[3:]: region
@@ -35,10 +35,10 @@ class Keyless(Engine):
     backend: ClassVar[str]
     interval = 1.0
 
-    async def search(self, query: str, since: date | None) -> list[Hit]:
+    async def search(self, query: str, since: date | None) -> list[SearchResult]:
         return await in_network_thread(lambda: self._search(query, since))
 
-    def _search(self, query: str, since: date | None) -> list[Hit]:
+    def _search(self, query: str, since: date | None) -> list[SearchResult]:
         from ddgs.exceptions import DDGSException
         from lxml.etree import LxmlError  # type: ignore[import-untyped]
 
@@ -53,9 +53,9 @@ class Keyless(Engine):
             raise OfflineError(f"{self.title} could not be reached") from None
         except (LxmlError, ValueError):
             raise self.nonsense() from None
-        hits = [Hit(url=_address(result.href)) for result in results or () if result.href]
+        hits = [SearchResult(url=_address(result.href)) for result in results or () if result.href]
         if not hits and any(sign in pages[-1] for sign in _CHALLENGES):
-            raise BusyError(f"{self.title} blocked the search with a test for robots")
+            raise EngineBusyError(f"{self.title} blocked the search with a test for robots")
         return hits
 
     def _client(self, pages: list[str]) -> Any:
@@ -66,7 +66,7 @@ class Keyless(Engine):
             response = engine.http_client.request(*args, **kwargs)
             self.check(response.status_code, {})
             if not response.text.strip():
-                raise BusyError(f"{self.title} blocked the search with an empty page")
+                raise EngineBusyError(f"{self.title} blocked the search with an empty page")
             pages.append(response.text)
             return pages[-1]
 

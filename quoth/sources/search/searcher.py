@@ -11,7 +11,7 @@ from quoth.settings.sources import CATALOGS, SourceSettings
 from quoth.sources.errors import SearchError
 from quoth.sources.search.apis import Brave, Searxng, Tavily
 from quoth.sources.search.catalogs import Arxiv, OpenAlex, Wikipedia
-from quoth.sources.search.engine import BusyError, Engine, Hit, OfflineError
+from quoth.sources.search.engine import Engine, EngineBusyError, OfflineError, SearchResult
 from quoth.sources.search.installed import Installed
 from quoth.sources.search.keyless import DuckDuckGo, Startpage, Yahoo
 from quoth.sources.search.pacing import MAX_WAIT_SECONDS, pace_of
@@ -66,7 +66,7 @@ class Searcher:
         self._mentioned: set[Engine] = set()
         self.name = " ".join(engine.url for engine in engines)
 
-    async def search(self, query: str, since: date | None = None) -> list[Hit]:
+    async def search(self, query: str, since: date | None = None) -> list[SearchResult]:
         """Return the first results. Raises `SearchError`, with a remedy, if nothing answers."""
         hopeful, answered = list(self._engines), False
         failures: dict[Engine, SearchError] = {}
@@ -81,7 +81,7 @@ class Searcher:
                 hits = await _ask(engine, query, since, patience)
             except SearchError as error:
                 failures[engine] = error
-                if not isinstance(error, BusyError):
+                if not isinstance(error, EngineBusyError):
                     self._broken.add(engine)
                 if engine in self._broken or time.monotonic() + self._delay(engine)[0] > give_up:
                     hopeful.remove(engine)
@@ -109,14 +109,16 @@ class Searcher:
             self._emit(Notice(text=f"{failures[engine]}. Searching {answering.title} instead."))
 
 
-async def _ask(engine: Engine, query: str, since: date | None, patience: float) -> list[Hit]:
+async def _ask(
+    engine: Engine, query: str, since: date | None, patience: float
+) -> list[SearchResult]:
     pace = pace_of(engine.url)
     began = await pace.turn(lambda: engine.interval, max(0.0, patience))
     if began is None:
-        raise BusyError(pace.reason)
+        raise EngineBusyError(pace.reason)
     try:
         hits = await engine.search(query, since)
-    except BusyError as error:
+    except EngineBusyError as error:
         pace.refused(began, str(error), error.retry_after)
         raise
     pace.succeeded()

@@ -4,18 +4,19 @@ import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
 
-from quoth.evidence.ledger import Ledger
+from quoth.agent.policy import Task
+from quoth.concurrency import all_of, together
+from quoth.document.report import Calculation, Part, Removed, Section
 from quoth.records.documents import Evidence
-from quoth.records.report import Calculation, Part, Removed, Section
-from quoth.team.crew import Crew, Job
+from quoth.retrieval.ledger import Ledger
 from quoth.team.editor.desk import Desk, Help
 from quoth.team.editor.joining import joined
 from quoth.team.editor.material import Material
 from quoth.team.editor.writing import Text, Writer
 from quoth.team.quotes.reply import reply
 from quoth.team.review import Reviewer
+from quoth.team.roles import Team
 from quoth.team.showing import show_evidence, show_parts, within
-from quoth.team.together import all_of, together
 
 _MIN_WORDS_A_SECTION = 120
 _TOKENS_A_WORD = 4
@@ -42,9 +43,9 @@ class Manuscript:
 
 
 class Editor:
-    def __init__(self, material: Material, help: Help, crew: Crew):
+    def __init__(self, material: Material, help: Help, team: Team):
         self._material = material
-        self._crew = crew
+        self._team = team
         self._questions = material.plan.questions
         self._desks = [Desk(material, at, help) for at in range(len(self._questions))]
 
@@ -60,12 +61,20 @@ class Editor:
     async def answer(self) -> Manuscript:
         """Write only a short answer to the plan's one question."""
         desk = self._desks[0]
-        room = _room(await self._crew.context_tokens("editor"), _SUMMARY_TOKENS)
+        room = _room(await self._team.context_tokens("editor"), _SUMMARY_TOKENS)
         prompt = f"{self._material.preamble}\n\n{show_evidence(within(desk.evidence, room))}"
-        job = Job("editor", "answer", "answer", prompt, desk.tools(), observe=desk.observe)
+        task = Task(
+            "editor",
+            "answer",
+            prompt,
+            desk.tools(),
+            "answer",
+            observe=desk.observe,
+            cite=desk.observe,
+        )
         asked = (self._questions[0].question, desk.evidence, self._material.embedder)
         answer = await self._write_summary(
-            job, desk.ledger, desk.calculations, lambda: asyncio.to_thread(reply, *asked)
+            task, desk.ledger, desk.calculations, lambda: asyncio.to_thread(reply, *asked)
         )
         return self._assemble(answer, [], ())
 
@@ -83,24 +92,25 @@ class Editor:
         desk = self._desks[number]
         reviewer = self._reviewer(desk.ledger, desk.calculations, desk.name)
         heading = reviewer.heading(self._questions[number].heading)
-        return Writer(self._crew, reviewer, desk.name, heading, quotes)
+        return Writer(self._team, reviewer, desk.name, heading, quotes)
 
     async def _draft(self, number: int, writer: Writer) -> Text:
         desk = self._desks[number]
         if not desk.evidence:
             return Text(sections=())
-        context = await self._crew.context_tokens("editor")
+        context = await self._team.context_tokens("editor")
         sections = sum(bool(share) for share in self._material.shares)
         words = max(_MIN_WORDS_A_SECTION, self._material.words // sections)
         max_output = min(words * _TOKENS_A_WORD, context // 4)
         shown = within(desk.evidence, _room(context, max_output))
         prompt = f"{self._section_brief(number, words)}\n\n{show_evidence(shown)}"
-        job = Job(
-            *("editor", "section", desk.name, prompt, desk.tools()),
+        task = Task(
+            *("editor", desk.name, prompt, desk.tools(), "section"),
+            cite=desk.observe,
             observe=desk.observe,
             max_output=max_output,
         )
-        return await writer.draft(job)
+        return await writer.draft(task)
 
     def _section_brief(self, number: int, words: int) -> str:
         own = self._questions[number]
@@ -115,19 +125,19 @@ class Editor:
         written = [parts for parts in drafts if parts is not None]
         if not written:
             return Text(sections=())
-        room = _room(await self._crew.context_tokens("editor"), _SUMMARY_TOKENS) // len(written)
+        room = _room(await self._team.context_tokens("editor"), _SUMMARY_TOKENS) // len(written)
         shown = "\n\n".join(show_parts(parts, room) for parts in written)
         prompt = f"{self._material.preamble}\n\n{shown}"
-        job = Job("editor", "summary", "summary", prompt, [])
+        task = Task("editor", "summary", prompt, [], "summary")
         ledger = Ledger(self._evidence())
-        return await self._write_summary(job, ledger, self._calculations(), self._quoted_summary)
+        return await self._write_summary(task, ledger, self._calculations(), self._quoted_summary)
 
     async def _quoted_summary(self) -> tuple[Part, ...]:
         return (await self._material.digest()).summary
 
     async def _write_summary(
         self,
-        job: Job,
+        task: Task,
         ledger: Ledger,
         working: Sequence[Calculation],
         quoted: Callable[[], Awaitable[tuple[Part, ...]]],
@@ -135,9 +145,9 @@ class Editor:
         async def quotes() -> Sequence[Section]:
             return [Section(heading="", parts=await quoted())]
 
-        reviewer = self._reviewer(ledger, working, job.assignment)
-        writer = Writer(self._crew, reviewer, job.assignment, "", quotes)
-        return await _checked(writer, writer.draft(replace(job, max_output=_SUMMARY_TOKENS)))
+        reviewer = self._reviewer(ledger, working, task.assignment)
+        writer = Writer(self._team, reviewer, task.assignment, "", quotes)
+        return await _checked(writer, writer.draft(replace(task, max_output=_SUMMARY_TOKENS)))
 
     def _assemble(self, summary: Text, texts: Sequence[Text], gaps: Sequence[str]) -> Manuscript:
         heading = self._reviewer(Ledger(self._evidence()), [], "headings").heading
@@ -153,11 +163,11 @@ class Editor:
             evidence=tuple(self._evidence()),
             calculations=tuple(self._calculations()),
             removed=tuple(each for text in (summary, *texts) for each in text.removed),
-            model=self._crew.models.name("editor") if is_written else None,
+            model=self._team.models.name("editor") if is_written else None,
         )
 
     def _reviewer(self, ledger: Ledger, working: Sequence[Calculation], name: str) -> Reviewer:
-        return Reviewer(self._crew, ledger, working, self._material.brief.topic, name)
+        return Reviewer(self._team, ledger, working, self._material.brief.topic, name)
 
     def _evidence(self) -> list[Evidence]:
         return list({item.id: item for desk in self._desks for item in desk.evidence}.values())

@@ -8,14 +8,14 @@ from pydantic import Field
 
 from quoth.agent.messages import Call
 from quoth.agent.tools import Tool
+from quoth.checking.calculator import calculate
+from quoth.document.report import Calculation
 from quoth.errors import ToolError
-from quoth.evidence.ledger import Ledger
-from quoth.evidence.usable import usable
 from quoth.handoffs import FollowUp
 from quoth.library.snapshots import Snapshots
 from quoth.records.documents import Evidence, Passage
-from quoth.records.report import Calculation
-from quoth.team.calculator import calculate
+from quoth.retrieval.ledger import Ledger
+from quoth.retrieval.usable import usable
 from quoth.team.editor.material import Material
 from quoth.team.showing import show_evidence
 

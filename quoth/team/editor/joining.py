@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from quoth.records.report import Part, Section, Sentence, sentences_of
+from quoth.document.report import Part, Section, Sentence, sentences_of
 from quoth.team.review.signposts import is_lead_in
 
 

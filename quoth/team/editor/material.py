@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 
-from quoth.evidence.embedder import Embedder
-from quoth.evidence.language import language_name
-from quoth.evidence.ledger import Ledger
 from quoth.handoffs import Brief, Depth, Plan
 from quoth.records.documents import Evidence
+from quoth.retrieval.ledger import Ledger
+from quoth.retrieval.models.embedder import Embedder
 from quoth.team.guidance import Guidance
 from quoth.team.quotes import Digest, digest
+from quoth.text.language import language_name
 
 _MAX_TOPIC_IN_PROMPT = 2000
 _WORDS: dict[Depth, int] = {"quick": 500, "standard": 1200, "deep": 2400}

@@ -9,12 +9,13 @@ from pydantic_core import from_json
 
 from quoth.agent.loop import Rules
 from quoth.agent.messages import Call
+from quoth.agent.policy import Task
 from quoth.agent.tools import Tool
 from quoth.errors import ToolError
-from quoth.evidence.language import language_name
 from quoth.handoffs import Brief, Depth, Plan, Question
-from quoth.team.crew import Crew, Job
 from quoth.team.quotes import plan_from_topic, question_from_line
+from quoth.team.roles import Team
+from quoth.text.language import language_name
 
 QUESTIONS: dict[Depth, int] = {"quick": 2, "standard": 4, "deep": 6}
 _QUERIES_EACH = 2
@@ -31,7 +32,7 @@ async def make_plan(
     language: str,
     today: date,
     guidance: str,
-    crew: Crew,
+    team: Team,
     on_questions: Callable[[Sequence[Question]], None] | None,
 ) -> Plan:
     """`on_questions` hears of the questions so far, while the model is writing the rest."""
@@ -59,12 +60,12 @@ async def make_plan(
     tools = [Tool.of(submit_plan, final=True), Tool.of(derive_plan, final=True, offered=False)]
     prompt = f"{_prompt(brief, language, today)}\n{guidance}".strip()
     room = 200 * max(QUESTIONS[brief.depth], len(brief.questions))
-    job = Job(
-        *("editor", "plan", "plan", prompt, tools, Rules(next_calls)),
+    task = Task(
+        *("editor", "plan", prompt, tools, "plan"),
         on_text=streaming,
         max_output=room,
     )
-    plan = (await crew.work(job)).handoff
+    plan = (await team.work(task, Rules(next_calls))).handoff
     assert isinstance(plan, Plan)
     return plan
 

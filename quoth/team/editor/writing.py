@@ -5,14 +5,15 @@ from dataclasses import dataclass, replace
 
 from quoth.agent.loop import Rules
 from quoth.agent.messages import Call
+from quoth.agent.policy import Task
 from quoth.agent.tools import Tool
+from quoth.document.report import Part, Removed, Section, sentences_of
 from quoth.errors import ToolError
 from quoth.handoffs import Draft, Verdicts
 from quoth.records import Record
-from quoth.records.report import Part, Removed, Section, sentences_of
-from quoth.team.crew import Crew, Job
 from quoth.team.drafts import parse_draft
 from quoth.team.review import Reviewer
+from quoth.team.roles import Team
 
 _NOTHING_TO_SAY = "NONE"
 
@@ -31,15 +32,15 @@ class Text(Record):
 
 @dataclass(frozen=True)
 class Writer:
-    crew: Crew
+    team: Team
     reviewer: Reviewer
     assignment: str
     heading: str
     quotes: Callable[[], Awaitable[Sequence[Section]]]
     """What stands in this place when no model can fill it."""
 
-    async def draft(self, job: Job) -> Text:
-        """Run `job`, which ends with the model's Markdown or with quotes."""
+    async def draft(self, task: Task) -> Text:
+        """Run `task`, which ends with the model's Markdown or with quotes."""
 
         async def next_calls() -> list[Call]:
             return [Call("submit_quotes", {})]
@@ -48,16 +49,16 @@ class Writer:
             Tool.of(self.submit_text, final=True, replay=False),
             Tool.of(self.submit_quotes, final=True, offered=False, replay=False, timeout=600),
         ]
-        outcome = await self.crew.work(
+        outcome = await self.team.work(
             replace(
-                job,
-                tools=[*job.tools, *finals],
-                rules=Rules(next_calls),
+                task,
+                tools=[*task.tools, *finals],
                 text_tool="submit_text",
                 on_text=self.reviewer.preview,
                 writing=True,
                 self_contained=True,
-            )
+            ),
+            Rules(next_calls),
         )
         text: Text = outcome.handoff
         return text
@@ -102,7 +103,7 @@ class Writer:
 
     async def _hand(self, sender: str, receiver: str, message: Record, text: str) -> None:
         about = f"{self.heading}: {text}" if self.heading else text
-        await self.crew.hand(sender, receiver, self.assignment, message, about)
+        await self.team.hand(sender, receiver, self.assignment, message, about)
 
 
 def _has_support(section: Section) -> bool:

@@ -1,11 +1,13 @@
 """What the roles are told besides their task: preferences and lessons. Neither is evidence."""
 
 import asyncio
+from datetime import date, datetime
 
 from quoth.records import Record
+from quoth.team.context import RunContext
 from quoth.team.guidance.lessons import lessons_for
 from quoth.team.guidance.preferences import Preferences, read_preferences
-from quoth.team.runner import Context
+from quoth.team.web import WebView
 
 
 class Guidance(Record):
@@ -22,8 +24,12 @@ class Guidance(Record):
         lessons = "".join(f"\nLesson from a similar run: {lesson}" for lesson in self.lessons)
         return (self.for_writing + lessons).strip()
 
+    def web_view(self, reuse_after: datetime, since: date | None = None) -> WebView:
+        avoid, prefer = self.preferences.avoid, self.preferences.prefer
+        return WebView(reuse_after=reuse_after, since=since, avoid=avoid, prefer=prefer)
 
-async def load_guidance(context: Context) -> Guidance:
+
+async def load_guidance(context: RunContext) -> Guidance:
     """Journalled, so that a run is resumed with the guidance that it began with."""
     workspace = context.settings.workspace
 
@@ -31,6 +37,6 @@ async def load_guidance(context: Context) -> Guidance:
         lessons = tuple(lessons_for(workspace, context.run.topic))
         return Guidance(preferences=read_preferences(workspace.preferences), lessons=lessons)
 
-    return await context.crew.step(
+    return await context.step(
         "coordinator", "", "guidance", None, Guidance, lambda: asyncio.to_thread(load)
     )

@@ -12,15 +12,15 @@ from urllib.parse import urlsplit
 
 from filelock import FileLock
 
-from quoth.evidence.queries import short_query
-from quoth.evidence.terms import terms
 from quoth.files import read_text, write_atomically
 from quoth.handoffs import Question
-from quoth.markup import one_line
 from quoth.records.documents import Skipped
+from quoth.retrieval.queries import short_query
 from quoth.sources.errors import IN_PART
 from quoth.sources.fetch.fetcher import AVOIDED
-from quoth.team.briefing import LIST_MARK
+from quoth.text.lists import LIST_MARK
+from quoth.text.markup import one_line
+from quoth.text.terms import terms
 from quoth.workspace import Workspace
 
 MAX_LESSONS = 50

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from quoth.errors import UsageError
 from quoth.files import read_text
-from quoth.markup import one_line
 from quoth.records import Record
 from quoth.team.guidance.sites import sites
+from quoth.text.markup import one_line
 
 MAX_CHARACTERS = 4000
 _MIN_WORDS, _MAX_WORDS = 100, 10_000

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import takewhile
 
-from quoth.team.briefing import LIST_MARK
+from quoth.text.lists import LIST_MARK
 
 _SITE = re.compile(
     r"(?<![\w@-])(?:https?://)?(?:www\.)?"

@@ -9,20 +9,21 @@ from pydantic import BaseModel, Field
 
 from quoth.agent.loop import Rules
 from quoth.agent.messages import Call
+from quoth.agent.policy import Task
 from quoth.agent.tools import Tool
+from quoth.concurrency import all_of
+from quoth.document.report import Part, Sentence, sentences_of
 from quoth.errors import ToolError
-from quoth.evidence.queries import short_query
 from quoth.handoffs import NoteDraft
 from quoth.library.notes import Notes
 from quoth.records import Record
-from quoth.records.report import Part, Sentence, sentences_of
-from quoth.team.crew import Crew, Job
+from quoth.retrieval.queries import short_query
 from quoth.team.drafts import parse_draft
 from quoth.team.editor.material import Material
 from quoth.team.note_taker.rules import quoted_notes
 from quoth.team.review import Reviewer
+from quoth.team.roles import Team
 from quoth.team.showing import show_evidence, within
-from quoth.team.together import all_of
 
 MAX_NOTES = 8
 _EVIDENCE_TOKENS = 1800
@@ -30,12 +31,12 @@ _OUTPUT_TOKENS = 900
 _RELATED = 4
 
 
-class Statement(BaseModel):
+class NoteStatement(BaseModel):
     text: str
     evidence: list[str]
 
 
-Statements = Annotated[list[Statement], Field(min_length=1)]
+Statements = Annotated[list[NoteStatement], Field(min_length=1)]
 
 
 class Related(Record):
@@ -43,7 +44,7 @@ class Related(Record):
     statements: tuple[str, ...]
 
 
-class Link(NamedTuple):
+class NoteLink(NamedTuple):
     note: str
     other: str
 
@@ -51,14 +52,14 @@ class Link(NamedTuple):
 class NoteTaker:
     """Drafts are only collected here. They are filed once the run has a report."""
 
-    def __init__(self, material: Material, notes: Notes, crew: Crew):
+    def __init__(self, material: Material, notes: Notes, team: Team):
         self._material = material
         self._ledger = material.ledger
         self._notes = notes
-        self._crew = crew
-        self._reviewer = Reviewer(crew, self._ledger, [], material.brief.topic, "notes")
+        self._team = team
+        self._reviewer = Reviewer(team, self._ledger, [], material.brief.topic, "notes")
         self._drafts: list[NoteDraft] = []
-        self._links: list[Link] = []
+        self._links: list[NoteLink] = []
         self._related: list[str] = []
 
     async def take_notes(self) -> list[NoteDraft]:
@@ -68,9 +69,8 @@ class NoteTaker:
     async def _attempt(self, *, use_model: bool) -> list[NoteDraft]:
         self._drafts = []
         writing = (self.write_note, self.extend_note, self.link_notes)
-        job = Job(
+        task = Task(
             role="note-taker",
-            task="",
             assignment="notes" if use_model else "quoted-notes",
             prompt=await self._prompt(),
             tools=[
@@ -78,13 +78,11 @@ class NoteTaker:
                 *(Tool.of(tool, replay=False) for tool in writing),
                 Tool.of(self.finish, final=True),
             ],
-            rules=Rules(self._next_calls),
             opening=[Call("find_notes", {"query": short_query(self._material.brief.topic)})],
             observe=self._observe,
             max_output=_OUTPUT_TOKENS,
-            use_model=use_model,
         )
-        await self._crew.work(job)
+        await self._team.work(task, Rules(self._next_calls), use_model=use_model)
         checked = await all_of(map(self._checked, self._drafts))
         kept = [draft for draft in checked if draft.title and draft.statements]
         return [self._linked(draft, kept) for draft in kept]
@@ -106,20 +104,20 @@ class NoteTaker:
         sentences = self._read(statements)
         return NoteDraft(title=title, statements=sentences, extends=title, conflicts_with=conflict)
 
-    def link_notes(self, title: str, other_title: str) -> Link:
+    def link_notes(self, title: str, other_title: str) -> NoteLink:
         """Link two notes."""
-        return Link(note=title, other=other_title)
+        return NoteLink(note=title, other=other_title)
 
     def finish(self) -> str:
         """End your work."""
         return "finished"
 
-    def _observe(self, call: Call, result: list[Related] | NoteDraft | Link) -> str:
+    def _observe(self, call: Call, result: list[Related] | NoteDraft | NoteLink) -> str:
         if isinstance(result, list):
             self._related += (note.title for note in result)
             lines = (f"{note.title}: {' '.join(note.statements)}" for note in result)
             return "\n".join(lines) or "None yet."
-        if isinstance(result, Link):
+        if isinstance(result, NoteLink):
             self._links.append(result)
         elif len(self._drafts) == MAX_NOTES:
             return "Not kept: that is enough notes. Call finish."
@@ -134,14 +132,14 @@ class NoteTaker:
 
     async def _prompt(self) -> str:
         best_first = chain.from_iterable(zip_longest(*self._material.shares))
-        room = min(_EVIDENCE_TOKENS, await self._crew.context_tokens("note-taker") // 4)
+        room = min(_EVIDENCE_TOKENS, await self._team.context_tokens("note-taker") // 4)
         shown = within({item.id: item for item in best_first if item}.values(), room)
         return f"{self._material.preamble}\n\n{show_evidence(shown)}"
 
-    def _read(self, statements: Sequence[Statement]) -> tuple[Sentence, ...]:
+    def _read(self, statements: Sequence[NoteStatement]) -> tuple[Sentence, ...]:
         return tuple(chain.from_iterable(map(self._sentences, statements)))
 
-    def _sentences(self, statement: Statement) -> list[Sentence]:
+    def _sentences(self, statement: NoteStatement) -> list[Sentence]:
         cited = [item for name in statement.evidence if (item := self._ledger.get(name))]
         ids = tuple(item.id for item in cited)
         if statement.text.strip() and any(statement.text in item.passage.text for item in cited):

@@ -7,12 +7,12 @@ from collections.abc import Iterator, Sequence
 from pydantic import JsonValue
 
 from quoth.agent.messages import Call
-from quoth.evidence.terms import CJK, terms
+from quoth.document.report import Section, Sentence, sentences_of
 from quoth.records.documents import Source
-from quoth.records.report import Section, Sentence, sentences_of
 from quoth.team.editor.material import Material
 from quoth.team.quotes import Digest
 from quoth.team.quotes.layout import title_of
+from quoth.text.terms import CJK, terms
 
 _NOTES = 5
 _STATEMENTS = 5

@@ -6,14 +6,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from quoth.evidence.embedder import Embedder
-from quoth.evidence.keywords import KeywordIndex, Scores, bag, scaled
-from quoth.evidence.passages import size
-from quoth.evidence.pool import Signs
-from quoth.evidence.queries import spellings
-from quoth.evidence.ranking import cosines, gist
-from quoth.evidence.traits import cues
 from quoth.records.documents import Evidence
+from quoth.retrieval.keywords import KeywordIndex, Scores, bag, scaled
+from quoth.retrieval.models.embedder import Embedder
+from quoth.retrieval.passages import size
+from quoth.retrieval.pool import Signs
+from quoth.retrieval.queries import spellings
+from quoth.retrieval.ranking import cosines, gist
+from quoth.retrieval.traits import cues
 from quoth.team.quotes.excerpts import Excerpt, excerpts, word_count
 
 # What each sign adds to an excerpt's log odds: a regression on topics with known facts, rounded.

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 
-from quoth.evidence.embedder import Embedder
+from quoth.document.report import Part, Section
 from quoth.handoffs import Depth, Plan, Question
 from quoth.records import Record
 from quoth.records.documents import Evidence
-from quoth.records.report import Part, Section
+from quoth.retrieval.models.embedder import Embedder
 from quoth.team.quotes.appraisal import appraise
 from quoth.team.quotes.excerpts import Excerpt, word_count
 from quoth.team.quotes.layout import by_source, parts_of, under

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Literal
 
-from quoth.evidence.sentences import sentence_spans
-from quoth.evidence.terms import CJK
 from quoth.records.documents import Block, Evidence
+from quoth.text.sentences import sentence_spans
+from quoth.text.terms import CJK
 
 _MAX_CODE_CHARACTERS = 320
 _MAX_WORDS = 75

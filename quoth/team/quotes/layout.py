@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from quoth.evidence.terms import words
+from quoth.document.report import Part, Section, Sentence, Verdict
 from quoth.records.documents import Source
-from quoth.records.report import Part, Section, Sentence, Verdict
 from quoth.team.quotes.excerpts import Excerpt
+from quoth.text.terms import words
 
 _MAX_HEADING_CHARACTERS = 70
 _NUMBERING = re.compile(

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from quoth.evidence.keywords import contained
-from quoth.evidence.selection import repeats
+from quoth.retrieval.keywords import contained
+from quoth.retrieval.selection import repeats
 from quoth.team.quotes.excerpts import Excerpt, word_count
 from quoth.team.quotes.layout import heading_of, title_of
 

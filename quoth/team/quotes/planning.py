@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from quoth.evidence.queries import (
+from quoth.handoffs import Plan, Question
+from quoth.retrieval.queries import (
     clauses,
     keyword_query,
     keywords,
@@ -12,7 +13,6 @@ from quoth.evidence.queries import (
     short_query,
     subject,
 )
-from quoth.handoffs import Plan, Question
 
 _MAX_QUERIES = 5
 _MAX_ALTERNATIVES = 4

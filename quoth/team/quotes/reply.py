@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from quoth.evidence.embedder import Embedder
-from quoth.evidence.keywords import contained
-from quoth.evidence.queries import keywords
-from quoth.evidence.ranking import cosines
-from quoth.evidence.relevance import directness
+from quoth.document.report import Part
 from quoth.records.documents import Evidence
-from quoth.records.report import Part
+from quoth.retrieval.keywords import contained
+from quoth.retrieval.models.embedder import Embedder
+from quoth.retrieval.queries import keywords
+from quoth.retrieval.ranking import cosines
+from quoth.retrieval.relevance import directness
 from quoth.team.quotes.excerpts import Excerpt, excerpts
 from quoth.team.quotes.layout import parts_of
 

@@ -4,11 +4,11 @@ import math
 import re
 from collections.abc import Mapping, Sequence
 
-from quoth.evidence.embedder import Embedder
-from quoth.evidence.keywords import contained
-from quoth.evidence.queries import keywords, names
-from quoth.evidence.ranking import cosines
-from quoth.evidence.traits import traits
+from quoth.retrieval.keywords import contained
+from quoth.retrieval.models.embedder import Embedder
+from quoth.retrieval.queries import keywords, names
+from quoth.retrieval.ranking import cosines
+from quoth.retrieval.traits import traits
 from quoth.team.quotes.excerpts import Excerpt, word_count
 
 _SENTENCES = 3

@@ -7,7 +7,7 @@ from quoth.records import Record
 from quoth.records.documents import Skipped, Snapshot
 
 
-class Haul(Record):
+class FetchedPages(Record):
     snapshots: tuple[Snapshot, ...] = ()
     """Best first."""
     skipped: tuple[Skipped, ...] = ()
@@ -20,9 +20,9 @@ class Collection(Protocol):
     def catalogs(self) -> tuple[str, ...]:
         """What `search` may be asked to look in."""
 
-    async def search(self, query: str, pages: int, catalog: str = "web") -> Haul: ...
+    async def search(self, query: str, pages: int, catalog: str = "web") -> FetchedPages: ...
 
-    async def read(self, url: str) -> Haul: ...
+    async def read(self, url: str) -> FetchedPages: ...
 
 
 class Store(Protocol):

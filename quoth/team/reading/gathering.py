@@ -10,13 +10,13 @@ from dataclasses import dataclass, field
 from datetime import date
 from statistics import median
 
-from quoth.evidence.terms import words
 from quoth.records.documents import Skipped, Snapshot
 from quoth.sources.errors import UnreadableError
-from quoth.sources.search.engine import Hit
+from quoth.sources.search.engine import SearchResult
 from quoth.sources.sharing import cancel
-from quoth.team.reading.collection import Haul
+from quoth.team.reading.collection import FetchedPages
 from quoth.team.reading.pages import Pages
+from quoth.text.terms import words
 
 _MIN_OWN_WORDS = 50
 # How long a page that is already slow is given, once no other result can replace it.
@@ -29,7 +29,7 @@ _MAX_SECONDS = 90.0
 
 @dataclass
 class _Attempt:
-    hit: Hit
+    hit: SearchResult
     task: asyncio.Task[None] = field(init=False)
     began: float = field(default_factory=time.monotonic)
     seconds: float = 0.0
@@ -54,7 +54,7 @@ class Gathering:
         self._attempts: list[_Attempt] = []
         self._changed = asyncio.Event()
 
-    async def read(self, hits: Sequence[Hit]) -> Haul:
+    async def read(self, hits: Sequence[SearchResult]) -> FetchedPages:
         waiting = deque(hits)
         give_up = time.monotonic() + _MAX_SECONDS
         try:
@@ -89,7 +89,7 @@ class Gathering:
             max((a.slow_since or 0) + grace, a.began + _TIMES_THE_USUAL * usual) for a in pending
         )
 
-    def _start(self, hit: Hit) -> None:
+    def _start(self, hit: SearchResult) -> None:
         attempt = _Attempt(hit)
         attempt.task = asyncio.create_task(self._try(attempt))
         attempt.task.add_done_callback(lambda _: self._changed.set())
@@ -119,7 +119,7 @@ class Gathering:
             attempt.snapshot, attempt.substantial = abstract, True
             attempt.reason = f"{attempt.reason} Its abstract was read instead."
 
-    async def _haul(self) -> Haul:
+    async def _haul(self) -> FetchedPages:
         for attempt in self._attempts:
             if not attempt.task.cancelled():
                 attempt.task.result()  # Raises anything that was not the page's fault.
@@ -129,4 +129,4 @@ class Gathering:
         ranked = sorted(self._attempts, key=lambda attempt: not attempt.substantial)
         snapshots = {a.snapshot.source.id: a.snapshot for a in ranked if a.snapshot}
         skipped = [Skipped(url=a.hit.url, reason=a.reason) for a in self._attempts if a.reason]
-        return Haul(snapshots=tuple(snapshots.values()), skipped=tuple(skipped))
+        return FetchedPages(snapshots=tuple(snapshots.values()), skipped=tuple(skipped))

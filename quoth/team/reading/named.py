@@ -7,7 +7,7 @@ from itertools import islice
 from quoth.events import Emit
 from quoth.library import Library
 from quoth.records.documents import Snapshot
-from quoth.team.reading.collection import Haul
+from quoth.team.reading.collection import FetchedPages
 from quoth.team.reading.named_intake import Intake
 from quoth.team.reading.web import WebCollection
 
@@ -23,20 +23,20 @@ class NamedCollection:
         """The id of each source, by its address."""
         self._library = library
 
-    async def search(self, query: str, pages: int, catalog: str = "web") -> Haul:
+    async def search(self, query: str, pages: int, catalog: str = "web") -> FetchedPages:
         return await self._haul(islice(self._best(query), pages))
 
-    async def read(self, url: str) -> Haul:
+    async def read(self, url: str) -> FetchedPages:
         """Return one of the named sources. A link in one of them leads to no other place."""
         return await self._haul(self._load([self.sources[url]] if url in self.sources else []))
 
-    async def read_all(self) -> Haul:
+    async def read_all(self) -> FetchedPages:
         haul = await self._haul(self._load(self.sources.values()))
-        return Haul(snapshots=haul.snapshots, skipped=self.skipped)
+        return FetchedPages(snapshots=haul.snapshots, skipped=self.skipped)
 
     @staticmethod
-    async def _haul(snapshots: Iterator[Snapshot]) -> Haul:
-        return Haul(snapshots=await asyncio.to_thread(tuple, snapshots))
+    async def _haul(snapshots: Iterator[Snapshot]) -> FetchedPages:
+        return FetchedPages(snapshots=await asyncio.to_thread(tuple, snapshots))
 
     def _best(self, query: str) -> Iterator[Snapshot]:
         """Sources without its words come last: they may say it another way."""
@@ -63,5 +63,5 @@ async def open_sources(
 
 async def read_named(
     named: Sequence[str], library: Library, web: WebCollection, emit: Emit
-) -> Haul:
+) -> FetchedPages:
     return await (await open_sources(named, library, web, emit)).read_all()

@@ -7,10 +7,11 @@ from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
+from quoth.concurrency import all_of
 from quoth.events import Emit, Notice, Progress
 from quoth.files import path_of
 from quoth.library import Library
-from quoth.library.files import Reading
+from quoth.library.files import FileState
 from quoth.library.stamps import UNSETTLED, stamp
 from quoth.records.documents import Skipped, Snapshot
 from quoth.sources.errors import UnreadableError
@@ -18,7 +19,6 @@ from quoth.sources.extract.pool import PROCESSES, ParserStoppedError
 from quoth.sources.folders.opening import load
 from quoth.sources.folders.walk import Walk
 from quoth.team.reading.web import WebCollection
-from quoth.team.together import all_of
 
 
 class Intake:
@@ -26,7 +26,7 @@ class Intake:
         self._library = library
         self._web = web
         self._emit = emit
-        self._readings: dict[str, Reading | None] = {}
+        self._readings: dict[str, FileState | None] = {}
         self._done = self._total = 0
         # Cutting text holds the interpreter, so two threads at it would only slow each other.
         self._storing = asyncio.Lock()
@@ -57,7 +57,7 @@ class Intake:
         walk = await asyncio.to_thread(Walk, paths, self._library.workspace)
         if walk.notice:
             self._emit(Notice(text=walk.notice))
-        self._readings |= {s.url: Reading(s.url, "", problem=s.reason) for s in walk.skipped}
+        self._readings |= {s.url: FileState(s.url, "", problem=s.reason) for s in walk.skipped}
         return await asyncio.to_thread(self._compare, walk.files)
 
     def _compare(self, files: dict[Path, os.stat_result]) -> list[tuple[Path, str]]:
@@ -72,9 +72,9 @@ class Intake:
     async def _read_url(self, url: str) -> None:
         haul = await self._web.read_named(url)
         for skipped in haul.skipped:
-            self._readings[url] = Reading(url, "", problem=skipped.reason)
+            self._readings[url] = FileState(url, "", problem=skipped.reason)
         for snapshot in haul.snapshots:
-            self._readings[url] = Reading(
+            self._readings[url] = FileState(
                 snapshot.source.url, "", snapshot.source.id, snapshot.omission
             )
         self._advance()
@@ -84,22 +84,22 @@ class Intake:
             self._readings[path.as_uri()] = await self._read_file(path, file_stamp)
             self._advance()
 
-    async def _read_file(self, path: Path, file_stamp: str) -> Reading:
+    async def _read_file(self, path: Path, file_stamp: str) -> FileState:
         url, raw, snapshot, final = path.as_uri(), None, None, False
         try:
             raw = await asyncio.to_thread(load, path)
             document = await self._web.parsers.parse(raw)
             snapshot = document.snapshot(url, path.name, {}, private=True)
-            reading = Reading(url, file_stamp, snapshot.source.id, document.omission)
+            reading = FileState(url, file_stamp, snapshot.source.id, document.omission)
         except UnreadableError as error:
             # A busy machine or a missing permission is no verdict on the file: it is tried again.
             final = raw is not None and not isinstance(error, ParserStoppedError)
-            reading = Reading(url, file_stamp if final else UNSETTLED, problem=str(error))
+            reading = FileState(url, file_stamp if final else UNSETTLED, problem=str(error))
         async with self._storing:
             await asyncio.to_thread(self._store, reading, snapshot, final)
         return reading
 
-    def _store(self, reading: Reading, snapshot: Snapshot | None, has_no_text: bool) -> None:
+    def _store(self, reading: FileState, snapshot: Snapshot | None, has_no_text: bool) -> None:
         if snapshot:
             self._library.memory.add(snapshot)
         elif has_no_text:

@@ -12,9 +12,9 @@ from quoth.sources.extract.document import Metadata, Piece, compose, tidy
 from quoth.sources.extract.pool import Parsers
 from quoth.sources.fetch.fetcher import Fetcher
 from quoth.sources.fetch.hosts import OnSlow
-from quoth.sources.fetch.transport import Guard
+from quoth.sources.fetch.transport import AddressGuard
 from quoth.sources.fetch.urls import canonical, preferred
-from quoth.sources.search.engine import Hit
+from quoth.sources.search.engine import SearchResult
 from quoth.sources.sharing import Shared, cancel
 from quoth.team.reading.collection import Store
 
@@ -23,7 +23,12 @@ _EVER = datetime(2000, 1, 1, tzinfo=UTC)
 
 class Pages:
     def __init__(
-        self, fetcher: Fetcher, guard: Guard, parsers: Parsers, store: Store, reuse_after: datetime
+        self,
+        fetcher: Fetcher,
+        guard: AddressGuard,
+        parsers: Parsers,
+        store: Store,
+        reuse_after: datetime,
     ):
         self._guard = guard
         self._fetcher = fetcher
@@ -35,7 +40,7 @@ class Pages:
         self._by_text: dict[str, Snapshot] = {}
         self._named: set[str] = set()
 
-    async def get(self, hit: Hit, on_slow: OnSlow = lambda: None) -> Snapshot:
+    async def get(self, hit: SearchResult, on_slow: OnSlow = lambda: None) -> Snapshot:
         """Return the page, or raise `UnreadableError`."""
         text = (await self._shared(canonical(hit.url), on_slow)).text
         if hit.paper and _is_same_work(self._by_text[text].source, hit.paper):
@@ -43,12 +48,12 @@ class Pages:
             await asyncio.to_thread(self._store.put, self._by_text[text])
         return self._by_text[text]
 
-    async def get_named(self, hit: Hit) -> Snapshot:
+    async def get_named(self, hit: SearchResult) -> Snapshot:
         """Return a page that the user named. On their intranet, it is as private as a file."""
         self._named.add(canonical(hit.url))
         return await self.get(hit)
 
-    async def abstract(self, hit: Hit) -> Snapshot | None:
+    async def abstract(self, hit: SearchResult) -> Snapshot | None:
         """Return a catalogue's abstract, to stand in for a paper that cannot be read."""
         if not (text := tidy(hit.abstract)):
             return None

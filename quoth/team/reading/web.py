@@ -12,12 +12,12 @@ from quoth.settings.sources import SourceSettings
 from quoth.sources.errors import SearchError, UnreadableError
 from quoth.sources.extract.pool import Parsers
 from quoth.sources.fetch.fetcher import AVOIDED, Fetcher
-from quoth.sources.fetch.transport import Guard, new_client
+from quoth.sources.fetch.transport import AddressGuard, new_client
 from quoth.sources.fetch.urls import is_within
-from quoth.sources.search.engine import Hit
+from quoth.sources.search.engine import SearchResult
 from quoth.sources.search.searcher import Searcher, searchers, sendable
 from quoth.sources.sharing import Shared
-from quoth.team.reading.collection import Haul, Store
+from quoth.team.reading.collection import FetchedPages, Store
 from quoth.team.reading.gathering import Gathering
 from quoth.team.reading.pages import Pages
 
@@ -25,7 +25,7 @@ MAX_RESULTS = 20
 
 
 class _Results(Record):
-    hits: list[Hit]
+    hits: list[SearchResult]
 
 
 class WebCollection:
@@ -50,8 +50,8 @@ class WebCollection:
         # Search services are the user's own choice, and may well be on a private address.
         self._client = new_client(guard=None, contact=settings.contact)
         self._searchers = searchers(settings, self._client, emit)
-        self._searches = Shared[list[Hit]]()
-        guard = Guard(settings.allow_hosts)
+        self._searches = Shared[list[SearchResult]]()
+        guard = AddressGuard(settings.allow_hosts)
         self._fetcher = Fetcher(guard, avoid)
         self.parsers = parsers or Parsers()
         self._owns_parsers = parsers is None
@@ -71,36 +71,40 @@ class WebCollection:
         """Start a parser process, so that it is ready when the first page arrives."""
         self.parsers.warm()
 
-    async def search(self, query: str, pages: int, catalog: str = "web") -> Haul:
+    async def search(self, query: str, pages: int, catalog: str = "web") -> FetchedPages:
         if catalog not in self._searchers:
-            return Haul(failure=f"There is no catalog {catalog}. Use {', '.join(self.catalogs)}.")
+            return FetchedPages(
+                failure=f"There is no catalog {catalog}. Use {', '.join(self.catalogs)}."
+            )
         if not (query := sendable(query)):
-            return Haul()
+            return FetchedPages()
         searcher = self._searchers[catalog]
         key = digest(searcher.name, query.casefold(), str(self._since))
         try:
             hits = await self._searches.get(key, lambda: self._results(key, searcher, query))
         except SearchError as error:
-            return Haul(failure=str(error))
+            return FetchedPages(failure=str(error))
         wanted = [hit for hit in hits if not is_within(hit.url, self._avoid)]
         wanted.sort(key=lambda hit: not is_within(hit.url, self._prefer))
         haul = await Gathering(self._pages, query, pages, self._since).read(wanted)
         return self._without_avoided(haul, [hit.url for hit in hits])
 
-    async def read(self, url: str) -> Haul:
+    async def read(self, url: str) -> FetchedPages:
         return await self._one(url, self._pages.get)
 
-    async def read_named(self, url: str) -> Haul:
+    async def read_named(self, url: str) -> FetchedPages:
         return await self._one(url, self._pages.get_named)
 
-    async def _one(self, url: str, get: Callable[[Hit], Awaitable[Snapshot]]) -> Haul:
+    async def _one(
+        self, url: str, get: Callable[[SearchResult], Awaitable[Snapshot]]
+    ) -> FetchedPages:
         try:
-            snapshot = await get(Hit(url=url))
+            snapshot = await get(SearchResult(url=url))
         except UnreadableError as error:
-            return Haul(skipped=(Skipped(url=url, reason=str(error)),))
-        return self._without_avoided(Haul(snapshots=(snapshot,)), ())
+            return FetchedPages(skipped=(Skipped(url=url, reason=str(error)),))
+        return self._without_avoided(FetchedPages(snapshots=(snapshot,)), ())
 
-    async def _results(self, key: str, searcher: Searcher, query: str) -> list[Hit]:
+    async def _results(self, key: str, searcher: Searcher, query: str) -> list[SearchResult]:
         if stored := await asyncio.to_thread(self._store.get_search, key, self._reuse_after):
             return _Results.model_validate_json(stored).hits
         self.warm()
@@ -110,11 +114,11 @@ class WebCollection:
             await asyncio.to_thread(self._store.put_search, key, results)
         return hits
 
-    def _without_avoided(self, haul: Haul, results: Sequence[str]) -> Haul:
+    def _without_avoided(self, haul: FetchedPages, results: Sequence[str]) -> FetchedPages:
         """Record what is left unread, and drop stored pages that lie on an avoided site."""
         kept = tuple(s for s in haul.snapshots if not is_within(s.source.url, self._avoid))
         urls = (*results, *(snapshot.source.url for snapshot in haul.snapshots))
         avoided = [url for url in urls if is_within(url, self._avoid)]
         skipped = (Skipped(url=url, reason=AVOIDED) for url in avoided)
         in_part = (Skipped(url=s.source.url, reason=s.omission) for s in kept if s.omission)
-        return Haul(snapshots=kept, skipped=(*haul.skipped, *skipped, *in_part))
+        return FetchedPages(snapshots=kept, skipped=(*haul.skipped, *skipped, *in_part))

@@ -3,17 +3,18 @@
 import asyncio
 
 from quoth.agent.loop import Rules
-from quoth.evidence.embedder import Embedder
-from quoth.evidence.pages import pages_of
+from quoth.agent.policy import Task
 from quoth.handoffs import Assignment, Findings
+from quoth.retrieval.models.embedder import Embedder
+from quoth.retrieval.pages import pages_of
 from quoth.team.answerable import answers
-from quoth.team.crew import Crew, Job
 from quoth.team.reading import Collection
-from quoth.team.researcher.desk import Desk
 from quoth.team.researcher.effort import EFFORTS, TOPPING_UP
 from quoth.team.researcher.previews import Previews
+from quoth.team.researcher.read_pages import ReadPages
 from quoth.team.researcher.rules import Routine
-from quoth.team.researcher.tools import Kit
+from quoth.team.researcher.tools import ResearchTools
+from quoth.team.roles import Team
 
 _MAX_CHARACTERS_SHOWN = 600
 _MAX_OUTPUT_TOKENS = 400
@@ -22,7 +23,7 @@ _MOSTLY_REMEMBERED = 0.6
 
 
 async def research(
-    assignment: Assignment, collection: Collection, crew: Crew, embedder: Embedder | None
+    assignment: Assignment, collection: Collection, team: Team, embedder: Embedder | None
 ) -> Findings:
     """Work from the assignment alone, so that this can run on another machine."""
     question, recalled = assignment.question.question, assignment.recalled
@@ -31,34 +32,31 @@ async def research(
 
     only_memory = bool(recalled) and assignment.scope == "sources"
     if only_memory or (relevant and assignment.depth != "deep"):
-        desk = Desk(assignment, collection, embedder, remembered)
-        kit = Kit(desk, Previews(desk), TOPPING_UP)
-        findings = await _work(kit, crew, f"{assignment.id}-memory", use_model=False)
+        desk = ReadPages(assignment, collection, embedder, remembered)
+        kit = ResearchTools(desk, Previews(desk), TOPPING_UP)
+        findings = await _work(kit, team, f"{assignment.id}-memory", use_model=False)
         if not desk.urls if only_memory else await desk.remembered() >= _MOSTLY_REMEMBERED:
             return findings
         # Memory fell short, so the search goes exactly as it would with none.
-        desk = Desk(assignment, collection, embedder, (), reserve=remembered)
+        desk = ReadPages(assignment, collection, embedder, (), reserve=remembered)
     else:
-        desk = Desk(assignment, collection, embedder, remembered)
-    kit = Kit(desk, Previews(desk), EFFORTS[assignment.depth])
-    return await _work(kit, crew, assignment.id, use_model=True)
+        desk = ReadPages(assignment, collection, embedder, remembered)
+    kit = ResearchTools(desk, Previews(desk), EFFORTS[assignment.depth])
+    return await _work(kit, team, assignment.id, use_model=True)
 
 
-async def _work(kit: Kit, crew: Crew, name: str, *, use_model: bool) -> Findings:
+async def _work(kit: ResearchTools, team: Team, name: str, *, use_model: bool) -> Findings:
     routine = Routine(kit)
-    job = Job(
+    task = Task(
         role="researcher",
-        task="",
         assignment=name,
         prompt=_prompt(kit.desk.assignment),
         tools=kit.tools(),
-        rules=Rules(routine.next_calls),
         opening=routine.opening(),
         observe=kit.previews.observe,
         max_output=_MAX_OUTPUT_TOKENS,
-        use_model=use_model,
     )
-    findings = (await crew.work(job)).handoff
+    findings = (await team.work(task, Rules(routine.next_calls), use_model=use_model)).handoff
     return findings if isinstance(findings, Findings) else await kit.submit_findings()
 
 

@@ -7,12 +7,12 @@ from collections.abc import Container, Sequence
 from itertools import islice, pairwise
 from urllib.parse import unquote
 
-from quoth.evidence.embedder import Embedder
-from quoth.evidence.keywords import bag
-from quoth.evidence.pages import Lead, Page
-from quoth.evidence.queries import keywords, query_terms, spellings
-from quoth.evidence.ranking import Ranked, cosines
-from quoth.evidence.terms import words
+from quoth.retrieval.keywords import bag
+from quoth.retrieval.models.embedder import Embedder
+from quoth.retrieval.pages import Lead, Page
+from quoth.retrieval.queries import keywords, query_terms, spellings
+from quoth.retrieval.ranking import Ranked, cosines
+from quoth.text.terms import words
 
 _LINKS_COMPARED = 16
 _LINKS_A_PAGE = 400

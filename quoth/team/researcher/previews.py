@@ -4,11 +4,11 @@ from collections.abc import Iterable
 
 from quoth.agent.messages import Call
 from quoth.errors import ToolError
-from quoth.evidence.keywords import contained
-from quoth.evidence.ledger import Ledger
-from quoth.evidence.sentences import sentence_spans
 from quoth.records.documents import Evidence, Passage
-from quoth.team.researcher.desk import Desk, Visit
+from quoth.retrieval.keywords import contained
+from quoth.retrieval.ledger import Ledger
+from quoth.team.researcher.read_pages import ReadPages, Visit
+from quoth.text.sentences import sentence_spans
 
 _PASSAGES = 4
 _LINKS = 2
@@ -17,7 +17,7 @@ _NAME_BYTES = 50
 
 
 class Previews:
-    def __init__(self, desk: Desk):
+    def __init__(self, desk: ReadPages):
         self._desk = desk
         self._shown = Ledger(prefix="P")
         self._links: dict[str, str] = {}

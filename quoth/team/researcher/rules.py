@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 
 from quoth.agent.messages import Call
-from quoth.evidence.queries import keyword_query, keywords, query_terms, short_query, subject
-from quoth.evidence.ranking import Ranked
+from quoth.retrieval.queries import keyword_query, keywords, query_terms, short_query, subject
+from quoth.retrieval.ranking import Ranked
 from quoth.team.researcher.leads import best_headings, in_their_words, respelt
-from quoth.team.researcher.tools import Kit
+from quoth.team.researcher.tools import ResearchTools
 
 _WORTH_ANOTHER_ROUND = 0.05
 """The share of the ranking's weight that the last round's pages must have won."""
 
 
 class Routine:
-    def __init__(self, kit: Kit):
+    def __init__(self, kit: ResearchTools):
         self._kit = kit
         self._desk = kit.desk
         self._rounds = 0

@@ -9,17 +9,17 @@ from pydantic import Field
 from quoth.agent.messages import Json
 from quoth.agent.tools import Tool
 from quoth.errors import PassingToolError, ToolError
-from quoth.evidence.pages import Page
-from quoth.evidence.queries import short_query
-from quoth.evidence.ranking import Query
 from quoth.handoffs import Findings
 from quoth.records.documents import Passage
+from quoth.retrieval.pages import Page
+from quoth.retrieval.queries import short_query
+from quoth.retrieval.ranking import Query
 from quoth.team.answerable import unmentioned
-from quoth.team.reading import Haul
-from quoth.team.researcher.desk import Desk, Visit
+from quoth.team.reading import FetchedPages
 from quoth.team.researcher.effort import Effort
 from quoth.team.researcher.leads import best_links
 from quoth.team.researcher.previews import Previews
+from quoth.team.researcher.read_pages import ReadPages, Visit
 
 _SLOWEST_SEARCH_SECONDS = 180
 _PASSAGES_A_VISIT = 10
@@ -31,8 +31,8 @@ _MAX_GAPS = 2
 
 
 @dataclass
-class Kit:
-    desk: Desk
+class ResearchTools:
+    desk: ReadPages
     previews: Previews
     effort: Effort
     failure: str | None = None
@@ -135,7 +135,7 @@ class Kit:
         self,
         pages: Sequence[Page],
         by: Query,
-        haul: Haul | None = None,
+        haul: FetchedPages | None = None,
         query: str = "",
         urls: tuple[str, ...] = (),
     ) -> Visit:

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 
 from pydantic import JsonValue
 
+from quoth.checking import Fault
+from quoth.concurrency import together
+from quoth.document.report import Calculation, Line, Part, Removed, Sentence
 from quoth.events import Drafted
-from quoth.evidence.check import Fault
-from quoth.evidence.ledger import Ledger
 from quoth.records import Record, digest
-from quoth.records.report import Calculation, Line, Part, Removed, Sentence
-from quoth.team.crew import Crew
+from quoth.retrieval.ledger import Ledger
 from quoth.team.review import asking
 from quoth.team.review.claims import Checked, Claim, claims_of
 from quoth.team.review.examiner import Examiner
@@ -19,7 +19,7 @@ from quoth.team.review.links import without_asides
 from quoth.team.review.preview import Preview
 from quoth.team.review.settling import GAP, Settlement
 from quoth.team.review.signposts import without_orphans
-from quoth.team.together import together
+from quoth.team.roles import Team
 
 
 class Reviewed(Record):
@@ -30,19 +30,19 @@ class Reviewed(Record):
 class Reviewer:
     def __init__(
         self,
-        crew: Crew,
+        team: Team,
         ledger: Ledger,
         calculations: Sequence[Calculation],
         topic: str,
         assignment: str,
     ):
-        self._crew = crew
+        self._team = team
         self._ledger = ledger
         self._topic = topic
         self._assignment = assignment
         self._examiner = Examiner(ledger, calculations, topic)
         self._preview = Preview(
-            self._examiner, lambda text: crew.emit(Drafted(assignment=assignment, text=text))
+            self._examiner, lambda text: team.emit(Drafted(assignment=assignment, text=text))
         )
 
     def preview(self, text_so_far: str) -> None:
@@ -100,7 +100,7 @@ class Reviewer:
             "draft": draft,
             "evidence": self._cited(claims),
         }
-        return await self._crew.step(
+        return await self._team.step(
             "checker", self._assignment, "check", given, list[Checked], examine
         )
 
@@ -111,9 +111,9 @@ class Reviewer:
     async def _judged(self, cases: list[Checked]) -> list[Checked]:
         """Only open cases reach the judge, so it can never overrule a rule."""
         unsettled = _batch([case for case in cases if case.is_open])
-        if not unsettled or not self._crew.has_model("checker"):
+        if not unsettled or not self._team.has_model("checker"):
             return cases
-        findings = await asking.judge(self._crew, self._assignment, unsettled, self._ledger)
+        findings = await asking.judge(self._team, self._assignment, unsettled, self._ledger)
         judged = {
             case: finding
             for case, finding in zip(unsettled, findings, strict=True)
@@ -125,9 +125,9 @@ class Reviewer:
 
     async def _repairs(self, cases: list[Checked]) -> dict[Checked, list[Checked]]:
         faulty = _batch([case for case in cases if _is_repairable(case)])
-        if not faulty or not self._crew.has_model("editor"):
+        if not faulty or not self._team.has_model("editor"):
             return {}
-        offers = await asking.repair(self._crew, self._assignment, faulty, self._ledger)
+        offers = await asking.repair(self._team, self._assignment, faulty, self._ledger)
         claims = [
             case.claim.model_copy(update={"sentence": tidied})
             for case, sentences in zip(faulty, offers, strict=True)

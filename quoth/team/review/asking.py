@@ -3,16 +3,17 @@
 import re
 from collections.abc import Sequence
 
+from quoth.agent.policy import Task
 from quoth.agent.tools import Tool
+from quoth.checking import Fault, Finding
+from quoth.checking.finding import contradicted, supported, unconfirmed
+from quoth.checking.premise import excerpt_for
+from quoth.document.report import Sentence, Verdict, sentences_of
 from quoth.errors import ToolError
-from quoth.evidence.check import Fault, Finding
-from quoth.evidence.check.finding import contradicted, supported, unconfirmed
-from quoth.evidence.check.premise import excerpt_for
-from quoth.evidence.ledger import Ledger
-from quoth.records.report import Sentence, Verdict, sentences_of
-from quoth.team.crew import Crew, Job
+from quoth.retrieval.ledger import Ledger
 from quoth.team.drafts import parse_draft
 from quoth.team.review.claims import Checked, Claim
+from quoth.team.roles import Team
 
 MAX_CASES = 20
 """Past this many in one batch, the rest keep the device's verdict."""
@@ -33,19 +34,19 @@ JUDGED = {
 
 
 async def judge(
-    crew: Crew, assignment: str, cases: Sequence[Checked], ledger: Ledger
+    team: Team, assignment: str, cases: Sequence[Checked], ledger: Ledger
 ) -> list[Finding]:
     """Return a finding for each case. The judge sees only claims and passages."""
-    if not await crew.models.is_local("checker"):
-        return await _findings(crew, assignment, cases, ledger)
+    if not await team.models.is_local("checker"):
+        return await _findings(team, assignment, cases, ledger)
     # Small models approve whatever they are shown, and are found out by one baseless claim.
     decoy = cases[0].model_copy(update={"claim": Claim(sentence=Sentence(text=_DECOY))})
-    on_decoy, *findings = await _findings(crew, assignment, [decoy, *cases], ledger)
+    on_decoy, *findings = await _findings(team, assignment, [decoy, *cases], ledger)
     return [case.finding for case in cases] if on_decoy.supported else findings
 
 
 async def _findings(
-    crew: Crew, assignment: str, cases: Sequence[Checked], ledger: Ledger
+    team: Team, assignment: str, cases: Sequence[Checked], ledger: Ledger
 ) -> list[Finding]:
     def submit_verdicts(verdicts: list[Verdict]) -> list[Verdict]:
         """Give one verdict for each claim, in order."""
@@ -54,21 +55,20 @@ async def _findings(
         return verdicts
 
     claims = (_numbered(number, case) for number, case in enumerate(cases, start=1))
-    job = Job(
+    task = Task(
         "checker",
-        "",
         assignment,
         "\n".join(("Passages:", *_whole(cases, ledger), "", "Claims:", *claims)),
         [Tool.of(submit_verdicts, final=True)],
         writing=True,
         max_output=_SPARE_TOKENS + _TOKENS_A_VERDICT * len(cases),
     )
-    verdicts = (await crew.work(job)).handoff
+    verdicts = (await team.work(task)).handoff
     return [JUDGED[each] for each in verdicts] if verdicts else [case.finding for case in cases]
 
 
 async def repair(
-    crew: Crew, assignment: str, cases: Sequence[Checked], ledger: Ledger
+    team: Team, assignment: str, cases: Sequence[Checked], ledger: Ledger
 ) -> list[list[Sentence]]:
     """Return, for each case, the sentences that the editor would put in its place."""
 
@@ -81,20 +81,20 @@ async def repair(
         f"{_numbered(number, case)}\n   Fault: {_gist(case.finding)}"
         for number, case in enumerate(cases, start=1)
     )
-    task = "Reply with one numbered line for each sentence: its repair, or NONE."
+    how = "Reply with one numbered line for each sentence: its repair, or NONE."
     if any(case.claim.frame for case in cases):
-        task += " For a table's cell (Row: Column: text), give only the cell's text."
-    job = Job(
+        how += " For a table's cell (Row: Column: text), give only the cell's text."
+    task = Task(
         "editor",
-        "repair",
         assignment,
-        "\n".join(("Passages:", *_passages(cases, ledger), "", task, *faults)),
+        "\n".join(("Passages:", *_passages(cases, ledger), "", how, *faults)),
         [Tool.of(submit_repairs, final=True)],
+        part="repair",
         text_tool="submit_repairs",
         writing=True,
         max_output=_SPARE_TOKENS + _TOKENS_A_REPAIR * len(cases),
     )
-    lines = (await crew.work(job)).handoff or {}
+    lines = (await team.work(task)).handoff or {}
     return [_repaired(lines.get(at, ""), case) for at, case in enumerate(cases, start=1)]
 
 

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal
 
-from quoth.evidence.check import Fault, Finding
-from quoth.evidence.check.finding import CONFLICT, SEEMING_CONFLICT
+from quoth.checking import Fault, Finding
+from quoth.checking.finding import CONFLICT, SEEMING_CONFLICT
+from quoth.document.report import Line, Part, Sentence, sentences_of
 from quoth.records import Record
-from quoth.records.report import Line, Part, Sentence, sentences_of
 from quoth.team.review import signposts
 
 _LABELLED = re.compile(r"[^:：.。]{1,60}(?:: |：)\S")

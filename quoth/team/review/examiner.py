@@ -3,17 +3,17 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from quoth.evidence.check import Fault, Finding, check
-from quoth.evidence.check.exact import exact_fault
-from quoth.evidence.check.finding import supported, unconfirmed
-from quoth.evidence.check.premise import coverage
-from quoth.evidence.ledger import Ledger
-from quoth.markup import one_line
-from quoth.records.report import Calculation, Verdict
+from quoth.checking import Fault, Finding, check
+from quoth.checking.exact import exact_fault
+from quoth.checking.finding import supported, unconfirmed
+from quoth.checking.premise import coverage
+from quoth.document.report import Calculation, Verdict
+from quoth.retrieval.ledger import Ledger
 from quoth.team.review import signposts, working
 from quoth.team.review.claims import Checked, Claim
 from quoth.team.review.links import has_url
 from quoth.team.review.surroundings import readable
+from quoth.text.markup import one_line
 
 Ids = tuple[str, ...]
 

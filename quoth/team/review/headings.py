@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 
-from quoth.evidence.check.exact import unsourced_numbers
-from quoth.evidence.check.quotations import QUOTATION, quotation_faults
-from quoth.evidence.check.spelling import plain
-from quoth.markup import one_line
+from quoth.checking.exact import unsourced_numbers
+from quoth.checking.quotations import QUOTATION, quotation_faults
+from quoth.checking.spelling import plain
 from quoth.team.review.links import without_addresses
+from quoth.text.markup import one_line
 
 _LONGEST = 300
 _MARKDOWN_LINK = re.compile(r"!?\[([^\[\]]*)\]\([^()]*\)")

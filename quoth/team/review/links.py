@@ -2,8 +2,8 @@
 
 import re
 
-from quoth.evidence.check.quotations import CODE, URL, addresses_in
-from quoth.markup import one_line
+from quoth.checking.quotations import CODE, URL, addresses_in
+from quoth.text.markup import one_line
 
 _ASIDE = re.compile(
     rf"[(（<](?:(?:see|source|via|见|来源)[:：]? ?)?{URL.pattern}[)）>]", re.IGNORECASE

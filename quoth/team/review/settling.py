@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from quoth.evidence.check.finding import Fault, unconfirmed
-from quoth.evidence.check.premise import coverage, statements_in
-from quoth.evidence.ledger import Ledger
-from quoth.records.report import Removed, Sentence, Verdict
+from quoth.checking.finding import Fault, unconfirmed
+from quoth.checking.premise import coverage, statements_in
+from quoth.document.report import Removed, Sentence, Verdict
+from quoth.retrieval.ledger import Ledger
 from quoth.team.review.claims import Checked
 from quoth.team.review.links import without_addresses
 from quoth.team.review.signposts import is_lead_in

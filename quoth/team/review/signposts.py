@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 
-from quoth.evidence.check.exact import exact_fault
-from quoth.evidence.check.finding import Fault, supported
-from quoth.evidence.check.vocabulary import CAUSE, NEGATION, SWEEPING
-from quoth.evidence.terms import CJK, terms
-from quoth.records.report import Line, Part, Sentence, Verdict
+from quoth.checking.exact import exact_fault
+from quoth.checking.finding import Fault, supported
+from quoth.checking.vocabulary import CAUSE, NEGATION, SWEEPING
+from quoth.document.report import Line, Part, Sentence, Verdict
+from quoth.text.terms import CJK, terms
 
 SIGNPOST = supported("It only names what follows, which is checked.")
 ROW_LABEL = supported("It names its row, whose cells are checked.")

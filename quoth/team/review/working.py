@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
-from quoth.evidence.check.exact import unsourced_numbers
-from quoth.records.report import Calculation
+from quoth.checking.exact import unsourced_numbers
+from quoth.document.report import Calculation
 
 # What turns one unit into another needs no source.
 _CONSTANTS = {"0", "1", "2", "7", "8", "12", "24", "52", "60", "100", "365", "1000", "1024", "3600"}

@@ -7,10 +7,10 @@ from typing import Annotated
 from fastapi import APIRouter, Query, UploadFile
 from pydantic import Field
 
+from quoth.commands.add import Added
 from quoth.errors import NotFoundError
 from quoth.handoffs import MAX_TOPIC_CHARACTERS
 from quoth.records.notes import Forgotten, Hit
-from quoth.team.adding import Added
 from quoth.web import uploads
 from quoth.web.api.shapes import Body, Limit
 from quoth.web.running.standing import RunState
@@ -19,7 +19,7 @@ from quoth.web.services import Served
 router = APIRouter(tags=["archive"])
 
 
-class Question(Body):
+class QuestionBody(Body):
     question: str = Field(max_length=MAX_TOPIC_CHARACTERS)
     after: str | None = Field(None, description="The run of the answer that this follows.")
     about: str | None = Field(None, description="The name of the report that this follows.")
@@ -46,7 +46,7 @@ async def recall(
 
 
 @router.post("/ask")
-async def ask(body: Question, served: Served) -> RunState:
+async def ask(body: QuestionBody, served: Served) -> RunState:
     """A short, checked answer from past research alone."""
     if body.about:
         await asyncio.to_thread(served.shelf.path, body.about)

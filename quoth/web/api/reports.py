@@ -9,12 +9,12 @@ from urllib.parse import quote
 
 from fastapi import APIRouter, Depends, Response
 
+from quoth.commands.verify.outcome import Verification
 from quoth.publish.record import load_record, to_record
-from quoth.team.verify.outcome import Verification
 from quoth.web.api.shapes import Limit, Offset
+from quoth.web.report_folder import ReportSummary
 from quoth.web.running.standing import RunState
 from quoth.web.services import Served
-from quoth.web.shelf import Cover
 
 router = APIRouter(prefix="/reports", tags=["reports"])
 Format = Literal["md", "json", "html", "pdf", "docx", "bibtex"]
@@ -28,7 +28,7 @@ Found = Annotated[Path, Depends(_path)]
 
 
 @router.get("")
-def list_reports(served: Served, limit: Limit = 50, offset: Offset = 0) -> list[Cover]:
+def list_reports(served: Served, limit: Limit = 50, offset: Offset = 0) -> list[ReportSummary]:
     return served.shelf.covers(limit, offset)
 
 

@@ -7,10 +7,10 @@ from fastapi import APIRouter, Depends, Header, Response
 from pydantic import Field, JsonValue
 from sse_starlette import EventSourceResponse
 
+from quoth.commands.options import ResearchOptions, Spending
 from quoth.handoffs import MAX_TOPIC_CHARACTERS, Depth
 from quoth.library.runs import Run
 from quoth.records.steps import Step
-from quoth.team.briefing import Options, Spending
 from quoth.web.api.shapes import Body, Limit, Offset
 from quoth.web.failures import ConflictError
 from quoth.web.running.standing import RunState, follow
@@ -20,13 +20,13 @@ router = APIRouter(tags=["runs"])
 _STREAM: dict[int | str, dict[str, Any]] = {200: {"content": {"text/event-stream": {}}}}
 
 
-class Allowance(Body):
+class SpendingBody(Body):
     max_tokens: int | None = Field(None, gt=0, le=10**12)
     max_cost: float | None = Field(None, gt=0, description="In US dollars.")
     max_seconds: float | None = Field(None, gt=0)
 
 
-class Research(Allowance):
+class ResearchBody(SpendingBody):
     topic: str = Field(max_length=MAX_TOPIC_CHARACTERS, examples=["How do tidal barrages work?"])
     sources: list[str] = Field([], max_length=200, description="URLs, or paths in the workspace.")
     web: bool = Field(False, description="Search the web as well as `sources`.")
@@ -39,7 +39,7 @@ class Research(Allowance):
     formats: list[str] = Field([], max_length=10)
 
 
-class Flow(Body):
+class FlowBody(Body):
     file: str = Field(max_length=1000, description="A YAML file in the workspace.")
     inputs: dict[str, JsonValue] = Field({})
 
@@ -57,15 +57,15 @@ Found = Annotated[Run, Depends(_run)]
 
 
 @router.post("/runs", status_code=202)
-async def research(body: Research, served: Served) -> RunState:
+async def research(body: ResearchBody, served: Served) -> RunState:
     """Queue research. The run survives a restart from the moment that this answers."""
-    options = cast(Options, body.model_dump(exclude={"topic"}))
+    options = cast(ResearchOptions, body.model_dump(exclude={"topic"}))
     options["sources"] = await asyncio.to_thread(served.sources, body.sources)
     return await served.start(lambda: served.assistant.submit(body.topic, **options))
 
 
 @router.post("/flows", status_code=202)
-async def start_flow(body: Flow, served: Served) -> RunState:
+async def start_flow(body: FlowBody, served: Served) -> RunState:
     """Queue a workflow. Every path that its steps name must lie in the workspace."""
     return await served.start(lambda: served.submit_flow(body.file, body.inputs))
 
@@ -112,7 +112,7 @@ async def cancel(found: Found, served: Served) -> RunState:
 
 
 @router.post("/runs/{run}/resume", status_code=202)
-async def resume(found: Found, served: Served, body: Allowance | None = None) -> RunState:
+async def resume(found: Found, served: Served, body: SpendingBody | None = None) -> RunState:
     """Finish a failed, cancelled or partial run, perhaps with higher limits."""
     if not (state := await served.state(found.id)).can_resume:
         raise ConflictError(f"Run {found.id} is {state.status}, so there is nothing to resume.")

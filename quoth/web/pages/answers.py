@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from markupsafe import Markup
 
-from quoth.evidence.language import language_of
+from quoth.document.report import Part, Report
 from quoth.publish.compose import compose
 from quoth.publish.document import Paragraph
 from quoth.publish.html import to_fragment
-from quoth.records.report import Part, Report
+from quoth.text.language import language_of
 from quoth.web.running.standing import RunState
 
 

@@ -11,9 +11,9 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 from markupsafe import Markup
 
-from quoth.library.notes.page import Page
+from quoth.library.notes.page import NotePage
 from quoth.library.notes.statements import statements_of
-from quoth.markup import parser, printable
+from quoth.text.markup import parser, printable
 
 _WIKI_LINK = re.compile(
     r"\[\[([^\[\]|#\n]{1,300})(?:#[^\[\]|\n]{0,300})?(?:\|([^\[\]\n]{0,300}))?]]"
@@ -32,7 +32,7 @@ class Parts(NamedTuple):
 
 
 def parts_of(text: str) -> Parts:
-    page = Page(text)
+    page = NotePage(text)
     heading = found.group() if (found := _TITLE_LINE.match(page.body)) else ""
     return Parts(page.head, heading, page.body[len(heading) :])
 
@@ -40,7 +40,7 @@ def parts_of(text: str) -> Parts:
 def note_html(text: str) -> Markup:
     markdown = _markdown()
     definitions: dict[str, object] = {}
-    tokens = markdown.parse(printable(Page(text).content), definitions)
+    tokens = markdown.parse(printable(NotePage(text).content), definitions)
     for token in tokens:
         # The content security policy refuses the inline styles that align a table's columns.
         if alignment := token.attrs.pop("style", None):

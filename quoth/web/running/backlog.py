@@ -3,10 +3,10 @@
 import json
 from collections.abc import Callable
 
+from quoth.commands.options import Spending
 from quoth.handoffs import Result
 from quoth.library import Library
 from quoth.library.runs import Run
-from quoth.team.briefing import Spending
 
 UNFINISHED = ("queued", "waiting", "running")
 CANCELLED = "Cancelled. Nothing is lost: resume it to carry on."

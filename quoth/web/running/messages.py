@@ -8,11 +8,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import IO, Any, Literal
 
+from quoth.commands.options import Spending
 from quoth.events import Event
 from quoth.handoffs import Plan
 from quoth.records import Record
-from quoth.team.approval import Permission
-from quoth.team.briefing import Spending
+from quoth.team.user import Permission
 
 
 class Prompt(Record):
@@ -38,7 +38,7 @@ class Begin:
 
 
 @dataclass(frozen=True)
-class Answer:
+class UserAnswer:
     run: str
     prompt: str
     value: bool | tuple[str, ...]
@@ -61,7 +61,7 @@ class Ended:
     error: str = ""
 
 
-Order = Begin | Answer | Cancel
+Order = Begin | UserAnswer | Cancel
 
 
 def send(pipe: IO[bytes], message: object) -> None:

@@ -7,15 +7,15 @@ from contextlib import suppress
 from typing import Unpack
 
 from quoth.assistant import Assistant
+from quoth.commands.options import Spending, clean_questions
 from quoth.errors import NotFoundError
 from quoth.events import Finished, Notice
 from quoth.library.runs import Run
-from quoth.team.briefing import Spending, clean_questions
 from quoth.web.failures import BusyError, ConflictError
 from quoth.web.running.backlog import CANCELLED, Backlog
-from quoth.web.running.job import Job
-from quoth.web.running.messages import Answer, Cancel, Ended, Prompt, Settled, Told
-from quoth.web.running.workshop import Workshop
+from quoth.web.running.messages import Cancel, Ended, Prompt, Settled, Told, UserAnswer
+from quoth.web.running.queued_run import QueuedRun
+from quoth.web.running.worker_process import WorkerProcess
 
 _REMEMBERED = 50
 _MAX_CRASHES = 3
@@ -25,19 +25,19 @@ _CRASHED = "The worker process kept dying, perhaps for lack of memory. Resume th
 
 class Queue:
     def __init__(self, assistant: Assistant, on_result: Callable[[Run], None]):
-        self.jobs: dict[str, Job] = {}
+        self.jobs: dict[str, QueuedRun] = {}
         """The unfinished ones, oldest first."""
         self.closed = False
-        self._past: dict[str, Job] = {}
+        self._past: dict[str, QueuedRun] = {}
         self._settings = assistant.settings.server
         self._backlog = Backlog(assistant.library, on_result)
-        self._workshop = Workshop(assistant.settings, self._hear, self._worker_lost)
+        self._workshop = WorkerProcess(assistant.settings, self._hear, self._worker_lost)
         self._door = asyncio.Lock()
         self._endings: dict[str, asyncio.Task[None]] = {}
 
     async def open(self) -> None:
         for run, spending in await asyncio.to_thread(self._backlog.all):
-            self.jobs[run.id] = Job(run, spending)
+            self.jobs[run.id] = QueuedRun(run, spending)
         self._advance()
 
     async def close(self) -> None:
@@ -48,7 +48,7 @@ class Queue:
         for job in self.jobs.values():
             job.end()
 
-    def job(self, run: str) -> Job | None:
+    def job(self, run: str) -> QueuedRun | None:
         """Return the run's job, even one that ended lately."""
         return self.jobs.get(run) or self._past.get(run)
 
@@ -65,7 +65,7 @@ class Queue:
             run = await submit()
             if run.id not in self.jobs:
                 await asyncio.to_thread(self._backlog.add, run.id, spending)
-                self.jobs[run.id] = Job(run, spending)
+                self.jobs[run.id] = QueuedRun(run, spending)
                 self._advance()
             return run
 
@@ -83,7 +83,7 @@ class Queue:
             planned = [each.question for each in prompt.plan.questions]
             value = clean_questions(planned if questions is None else questions)
         del job.prompts[prompt.id]
-        job.outbox.append(Answer(run, prompt.id, value))
+        job.outbox.append(UserAnswer(run, prompt.id, value))
         self._advance()
 
     async def cancel(self, run: str) -> None:
@@ -137,7 +137,7 @@ class Queue:
                 job.rewind()
         self._advance()
 
-    def _end(self, job: Job, error: str) -> None:
+    def _end(self, job: QueuedRun, error: str) -> None:
         job.outbox.clear()
         job.prompts.clear()
         job.begun = False
@@ -145,7 +145,7 @@ class Queue:
             failure = CANCELLED if job.cancelled else error
             self._endings[job.run.id] = asyncio.create_task(self._retire(job, failure))
 
-    async def _retire(self, job: Job, failure: str) -> None:
+    async def _retire(self, job: QueuedRun, failure: str) -> None:
         run = job.run.id
         try:
             job.say(Finished(result=await asyncio.to_thread(self._backlog.close, run, failure)))

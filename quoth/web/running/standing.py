@@ -12,9 +12,9 @@ from quoth.handoffs import Result
 from quoth.library.runs import INTERRUPTED, Run
 from quoth.records.steps import Step
 from quoth.web.running.backlog import UNFINISHED
-from quoth.web.running.job import Happening, Job, next_after
 from quoth.web.running.messages import Prompt
 from quoth.web.running.queue import Queue
+from quoth.web.running.queued_run import Happening, QueuedRun, next_after
 
 _POLL_SECONDS = 1
 
@@ -45,7 +45,7 @@ async def states_of(limit: int, offset: int, assistant: Assistant, queue: Queue)
     return [await _state(run, jobs.get(run.id), assistant) for run in runs]
 
 
-async def _state(found: Run, job: Job | None, assistant: Assistant) -> RunState:
+async def _state(found: Run, job: QueuedRun | None, assistant: Assistant) -> RunState:
     result, elsewhere = found.result, False
     if job:
         result = Result(run=found.id, status=job.status)

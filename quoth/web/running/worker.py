@@ -17,9 +17,8 @@ from quoth.assistant import Assistant
 from quoth.errors import QuothError
 from quoth.events import Event
 from quoth.handoffs import Plan
-from quoth.team.approval import Permission, User
+from quoth.team.user import Permission, User
 from quoth.web.running.messages import (
-    Answer,
     Begin,
     Cancel,
     Ended,
@@ -27,6 +26,7 @@ from quoth.web.running.messages import (
     Prompt,
     Settled,
     Told,
+    UserAnswer,
     listen,
     send,
 )
@@ -58,7 +58,7 @@ class Worker:
             case Begin(run):
                 self._tasks[run] = asyncio.create_task(self._carry_out(order), name=run)
                 self._tasks[run].add_done_callback(self._ended)
-            case Answer(_, prompt, value) if prompt in self._answers:
+            case UserAnswer(_, prompt, value) if prompt in self._answers:
                 if not self._answers[prompt].done():
                     self._answers[prompt].set_result(value)
             case Cancel(run) if run in self._tasks:

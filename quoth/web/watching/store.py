@@ -7,12 +7,12 @@ from datetime import datetime, timedelta
 
 from pydantic import Field, JsonValue
 
+from quoth.document.report import Change
 from quoth.errors import NotFoundError, UsageError
 from quoth.library import Library
 from quoth.library.archive import moment
 from quoth.library.runs import Run
 from quoth.records import Record, digest, now
-from quoth.records.report import Change
 
 MAX_WATCHES = 200
 

@@ -1,0 +1,1 @@
+"""The one model of a report, and reading Markdown into it."""

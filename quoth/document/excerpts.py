@@ -1,0 +1,59 @@
+"""Which sentences of a passage a footnote or a note shows."""
+
+import re
+from collections.abc import Sequence
+
+from quoth.document.report import Sentence
+from quoth.text.sentences import Span, sentence_spans
+from quoth.text.terms import terms
+
+_MOST_SENTENCES_A_CLAIM = 3
+_LEAST_SHARE_OF_TERMS = 0.3
+
+
+def excerpts(passage: str, claims: Sequence[Sentence]) -> tuple[Span, ...]:
+    """Return the spans of `passage` that bear on `claims`, in order and with neighbours joined."""
+    spans = sorted(span for claim in claims for span in _bearing_on(claim, passage))
+    joined: list[Span] = []
+    for start, end in spans or [(0, len(passage))]:
+        if joined and not passage[joined[-1][1] : start].strip():
+            joined[-1] = joined[-1][0], max(end, joined[-1][1])
+        else:
+            joined.append((start, end))
+    return tuple(joined)
+
+
+def locate(quote: str, passage: str, start: int = 0) -> Span | None:
+    """Return where `quote` stands in `passage`, however either is spaced."""
+    found = re.compile(r"\s+".join(map(re.escape, quote.split()))).search(passage, start)
+    return found.span() if found and found.group() else None
+
+
+def _bearing_on(claim: Sentence, passage: str) -> list[Span]:
+    if claim.kind == "quote" and (found := locate(claim.text, passage)):
+        return [found]
+    wanted = set(terms(claim.text))
+    chosen, covered = _covering(wanted, passage)
+    if len(claim.evidence) > 1:
+        return chosen
+    # A translation, for one, shares too few words with its source to point at a sentence.
+    return chosen if len(covered) > _LEAST_SHARE_OF_TERMS * len(wanted) else [(0, len(passage))]
+
+
+def _covering(wanted: set[str], passage: str) -> tuple[list[Span], set[str]]:
+    """Return the few sentences that hold most of `wanted`, and what they hold."""
+    holds = {span: wanted & set(terms(passage[slice(*span)])) for span in sentence_spans(passage)}
+    chosen: list[Span] = []
+    covered: set[str] = set()
+    while holds and len(chosen) < _MOST_SENTENCES_A_CLAIM:
+        best = max(holds, key=lambda span: _weight(holds[span] - covered))
+        if _weight(holds[best] - covered) < (2 if chosen else 1):
+            break
+        chosen.append(best)
+        covered |= holds.pop(best)
+    return chosen, covered
+
+
+def _weight(found: set[str]) -> int:
+    """One more word does not earn a sentence its place, but one more figure does."""
+    return sum(2 if any(map(str.isdigit, term)) else 1 for term in found)

@@ -1,1 +1,0 @@
-"""Passages, their ranking, the on-device models and the checker."""

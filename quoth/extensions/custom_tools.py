@@ -1,0 +1,71 @@
+"""The tools that Quoth has for custom roles, and the evidence that they bring."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from datetime import date
+
+from quoth.agent.messages import Call
+from quoth.agent.tools import Tool
+from quoth.checking.calculator import calculate
+from quoth.document.report import Calculation
+from quoth.errors import PassingToolError
+from quoth.library import Library
+from quoth.records.documents import Passage
+from quoth.retrieval.ledger import Ledger
+from quoth.retrieval.pages import page_of
+from quoth.retrieval.ranking import Query, rank
+from quoth.team.reading import FetchedPages
+from quoth.team.showing import show_evidence
+
+_PAGES = 5
+_PASSAGES = 6
+_SLOWEST_SEARCH_SECONDS = 180
+
+Search = Callable[[str, int], Awaitable[FetchedPages]]
+
+
+class CustomTools:
+    def __init__(self, search: Search, library: Library, today: date):
+        self._search = search
+        self._library = library
+        self._today = today
+        self.recalls_private = True
+        self.ledger = Ledger()
+        self.calculations: list[Calculation] = []
+
+    def tools(self) -> list[Tool]:
+        slow = (
+            Tool.of(each, timeout=_SLOWEST_SEARCH_SECONDS) for each in (self.search, self.recall)
+        )
+        return [*slow, Tool.of(calculate), Tool.of(self.today)]
+
+    async def search(self, query: str) -> list[Passage]:
+        """Search the web by keywords, and read the best passages."""
+        haul = await self._search(query, _PAGES)
+        if haul.failure and not haul.snapshots:
+            raise PassingToolError(haul.failure)
+
+        def best() -> list[Passage]:
+            pages = list(map(page_of, haul.snapshots))
+            by = Query(query, [[page.source.url for page in pages]])
+            return [item.passage for item in rank(pages, [by], query, None)[:_PASSAGES]]
+
+        return await asyncio.to_thread(best)
+
+    def recall(self, query: str) -> list[Passage]:
+        """Look up what the user's past research holds."""
+        self._library.memory.catch_up(seconds=2)
+        return self._library.memory.passages(query, _PASSAGES, private=self.recalls_private)
+
+    def today(self) -> date:
+        """Get today's date."""
+        return self._today
+
+    def observe(self, call: Call, result: list[Passage] | Calculation | date) -> str:
+        if isinstance(result, list):
+            return show_evidence(map(self.ledger.add, result)) or "Nothing was found."
+        if isinstance(result, Calculation):
+            name = f"C{len(self.calculations) + 1}"
+            self.calculations.append(result.model_copy(update={"id": name}))
+            return f"[{name}] {result.expression} = {result.result}"
+        return result.isoformat()

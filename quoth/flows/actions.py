@@ -1,0 +1,158 @@
+"""One attempt at one action of a workflow."""
+
+import asyncio
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from pydantic import JsonValue
+
+from quoth.agent.messages import Call, Json
+from quoth.agent.policy import Task
+from quoth.agent.recorder import Recorder
+from quoth.commands.ask import answer
+from quoth.commands.options import clean_topic
+from quoth.errors import QuothError
+from quoth.events import Event, Notice
+from quoth.extensions.citing import lines_of
+from quoth.extensions.role import consult, marked
+from quoth.flows.definition import FlowStep
+from quoth.flows.request import FlowRequest
+from quoth.flows.templates import filled, text_of
+from quoth.handoffs import Enquiry, Limits, Result
+from quoth.records.documents import Evidence
+from quoth.team.context import RunContext
+from quoth.team.coordinator import coordinate
+from quoth.team.user import Permission
+
+ROLE = "flow"
+
+
+class Actions:
+    def __init__(self, context: RunContext, request: FlowRequest):
+        self._context = context
+        self._request = request
+        self._lent: list[tuple[float, float]] = []
+        self.results: dict[str, Result] = {}
+        """The runs that steps have started, by their ids."""
+
+    async def attempt(
+        self, step: FlowStep, scope: Mapping[str, Any], place: str, attempt: str, width: int
+    ) -> Json:
+        """Return the step's outputs. `place` is the same for every attempt, and `attempt` not."""
+        match step.kind:
+            case "role":
+                said = await consult(
+                    self._context, step.subject, text_of(step.task, scope), attempt
+                )
+                return {"text": said.text, "choice": said.choice, "sources": _cited(said.evidence)}
+            case "tool":
+                call = Call(step.subject, filled(step.with_, scope))
+                value = await self._call(call, attempt, step.timeout)
+                text = value if isinstance(value, str) else "\n".join(lines_of(value))
+                return {"text": text, "value": value}
+            case "approval":
+                asked = Permission(role=ROLE, action=step.id, details=text_of(step.subject, scope))
+                await self._context.approvals.require(asked, attempt, attempt)
+                return {}
+        return _outputs(step.kind, await self._run(step, scope, place, width))
+
+    async def _call(self, call: Call, attempt: str, seconds: float | None) -> Any:
+        assert self._context.added_tools
+        tool = await self._context.added_tools.named(call.name)
+        # The step's own timeout takes the place of the tool's.
+        tool = replace(tool, timeout=seconds + 1) if seconds else tool
+        permit = partial(self._context.approvals.permit, ROLE, attempt)
+        task = Task(ROLE, attempt, "", [tool], permit=permit)
+        return await Recorder(task, self._context.journal).result(tool, call)
+
+    async def _run(
+        self, step: FlowStep, scope: Mapping[str, Any], place: str, width: int
+    ) -> Result:
+        """Research is a run of its own, with its own report. Another attempt resumes it."""
+        context, runs = self._context, self._context.library.runs
+        topic, options = clean_topic(text_of(step.subject, scope)), filled(step.with_, scope)
+
+        def create() -> str:
+            asks = step.kind == "ask"
+            wanted = Enquiry(question=topic) if asks else self._request.brief(topic, options)
+            stored = wanted.model_dump(mode="json") | {"flow": context.run.id}
+            return runs.create(step.kind, topic, stored, "queued").id
+
+        creating = partial(asyncio.to_thread, create)
+        run = await asyncio.to_thread(
+            runs.get, await self._context.step(ROLE, place, step.kind, topic, str, creating)
+        )
+        result = run.result
+        if result.status not in ("complete", "no_evidence"):
+            work = answer if step.kind == "ask" else coordinate
+            user = replace(context.user, approve=context.approvals.ask)
+            try:
+                with self._share(width) as limits:
+                    await context.execute(run, work, limits, self._relay, user)
+            finally:
+                result = self.account(run.id, fresh=True)
+        if result.status == "failed":
+            raise QuothError(result.message)
+        return result
+
+    def account(self, run: str, *, fresh: bool = False) -> Result:
+        """Count a step's run as the workflow's own: what it spent, and why it fell short."""
+        result, budget = self._context.library.runs.get(run).result, self._context.budget
+        earlier = self.results.get(run)
+        self.results[run] = result
+        used = result.usage
+        if earlier:
+            used = used.model_copy(
+                update={
+                    name: max(0, value - (getattr(earlier.usage, name) or 0))
+                    for name, value in used
+                    if value
+                }
+            )
+        if fresh and (self._context.limits.max_tokens or self._context.limits.max_cost):
+            budget.charge(used, writing=True)
+        else:
+            budget.recall(used)
+        return result
+
+    @contextmanager
+    def _share(self, width: int) -> Iterator[Limits]:
+        """Lend a run its part of what is left, so that runs at once cannot overspend."""
+        limits, budget = self._context.limits, self._context.budget
+        free = max(1, width - len(self._lent))
+        tokens = (limits.max_tokens or 0) - budget.spent.tokens - sum(t for t, _ in self._lent)
+        cost = (limits.max_cost or 0) - (budget.spent.cost or 0) - sum(c for _, c in self._lent)
+        loan = (max(1, tokens / free), max(1e-9, cost / free))
+        self._lent.append(loan)
+        try:
+            yield Limits(
+                max_tokens=limits.max_tokens and int(loan[0]),
+                max_cost=limits.max_cost and loan[1],
+                max_seconds=limits.max_seconds and max(1e-3, budget.seconds_left),
+            )
+        finally:
+            self._lent.remove(loan)
+
+    def _relay(self, event: Event) -> None:
+        """Watchers follow one run, so a step's run neither starts nor finishes for them."""
+        if event.kind == "finished":
+            if event.result.report:
+                self._context.emit(Notice(text=f"Wrote {event.result.report}"))
+        elif event.kind != "started":
+            self._context.emit(event)
+
+
+def _outputs(kind: str, result: Result) -> Json:
+    found = result.status != "no_evidence"
+    shared: Json = {"found": found, "status": result.status, "run": result.run}
+    if kind == "ask":
+        return shared | {"text": marked(result.sentences), "sources": _cited(result.evidence)}
+    return shared | {"text": result.answer, "report": str(result.report or "")}
+
+
+def _cited(evidence: Sequence[Evidence]) -> JsonValue:
+    sources = {item.passage.source.url: item.passage.source.title for item in evidence}
+    return [{"title": title, "url": url} for url, title in sources.items()]

@@ -1,0 +1,134 @@
+"""Cutting a snapshot into passages that follow its structure."""
+
+import bisect
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from quoth.records.documents import Block, Passage, Snapshot
+from quoth.text.sentences import Span, sentence_spans
+
+# Sizes are in bytes of UTF-8, which track a model's tokens in every script.
+USUAL_BYTES = 600
+MAX_BYTES = 1200
+_STUB_BYTES = 160
+_MAX_HEADING_CHARACTERS = 120
+_ASIDE = re.compile(
+    r"(?:note|tip|hint|important|warning|caution|注意|提示|警告|小心|重要)\W?", re.IGNORECASE
+)
+"""The label of a box. Pages mark it up as a heading, but the section goes on after the box."""
+_PIECE = re.compile(r"\S.{0,298}\S(?!\S)|\S{1,300}")
+
+
+class _Placed(NamedTuple):
+    block: Block
+    headings: tuple[str, ...]
+    terms: tuple[str, ...]
+    """The terms that the block helps to define."""
+
+
+def size(text: str) -> int:
+    return len(text.encode(errors="replace"))
+
+
+def cut(snapshot: Snapshot) -> list[Passage]:
+    """Return the snapshot's passages, in order.
+
+    None crosses a heading or a page. A list, table or piece of code stays whole, and with the
+    line that introduces it, unless that would pass `MAX_BYTES`.
+    """
+    groups: list[list[_Placed]] = []
+    for placed in _placed(snapshot):
+        if groups and _continues(snapshot, groups[-1], placed):
+            groups[-1].append(placed)
+        else:
+            groups.append([placed])
+    return [_passage(snapshot, group) for group in groups]
+
+
+def _placed(snapshot: Snapshot) -> Iterator[_Placed]:
+    """Yield the body's blocks, long ones in parts, each with what stands above it."""
+    headings: dict[int, str] = {}
+    terms: dict[int, str] = {}
+    for block in snapshot.blocks:
+        name = snapshot.text[block.start : min(block.end, block.start + _MAX_HEADING_CHARACTERS)]
+        if block.kind == "heading" and _ASIDE.fullmatch(name):
+            block = block._replace(kind="paragraph", level=max(terms, default=0))
+        elif block.kind == "heading":
+            headings = {**_above(headings, block.level), block.level: name}
+            terms = {}
+            continue
+        terms = _above(terms, block.level + (block.kind != "term"))
+        for part in _parts(snapshot.text, block):
+            yield _Placed(part, tuple(headings.values()), tuple(terms.values()))
+        if block.kind == "term":
+            terms[block.level] = name
+
+
+def _above(names: dict[int, str], level: int) -> dict[int, str]:
+    return {rank: name for rank, name in names.items() if rank < level}
+
+
+def _parts(text: str, block: Block) -> Iterator[Block]:
+    """Yield the block, or even parts of a long one that end where a sentence or a line does."""
+    body = text[block.start : block.end]
+    if size(body) <= (USUAL_BYTES * 1.5 if block.kind == "paragraph" else MAX_BYTES):
+        if body.strip():
+            yield block
+        return
+    parts: list[Span] = []
+    for start, end in _short_spans(body):
+        if parts and size(body[parts[-1][0] : end]) <= USUAL_BYTES:
+            start = parts.pop()[0]
+        parts.append((start, end))
+    for start, end in parts:
+        yield block._replace(start=block.start + start, end=block.start + end)
+
+
+def _short_spans(body: str) -> Iterator[Span]:
+    for start, end in sentence_spans(body):
+        if size(body[start:end]) <= MAX_BYTES:
+            yield start, end
+        else:
+            yield from (piece.span() for piece in _PIECE.finditer(body, start, end))
+
+
+def _continues(snapshot: Snapshot, group: Sequence[_Placed], new: _Placed) -> bool:
+    first, last, block = group[0].block, group[-1].block, new.block
+    joined = size(snapshot.text[first.start : block.end])
+    same_page = _page(snapshot, first.start) == _page(snapshot, block.start)
+    if joined > MAX_BYTES or not same_page or new.headings != group[0].headings:
+        return False
+    if last.kind == "term":
+        return block.kind == "term" or block.level >= last.level
+    if _ASIDE.fullmatch(snapshot.text[last.start : last.end]):
+        return True
+    if block.kind == "term" or (len(new.terms) < len(group[-1].terms) and block.kind != "code"):
+        return False
+    if _ASIDE.fullmatch(snapshot.text[block.start : block.end]):
+        return False
+    introduced = snapshot.text[last.start : last.end].endswith((":", "："))
+    if introduced or block.kind == "code" or block.kind == last.kind != "paragraph":
+        return True
+    if snapshot.text[block.start : block.end].endswith((":", "：")):
+        # It introduces what follows, so it needs the room of a new passage.
+        return size(snapshot.text[first.start : last.end]) < _STUB_BYTES
+    return joined <= USUAL_BYTES or size(snapshot.text[first.start : last.end]) < _STUB_BYTES
+
+
+def _page(snapshot: Snapshot, offset: int) -> int | None:
+    return bisect.bisect_right(snapshot.page_starts, offset) or None
+
+
+def _passage(snapshot: Snapshot, group: Sequence[_Placed]) -> Passage:
+    start, end = group[0].block.start, group[-1].block.end
+    return Passage(
+        source=snapshot.source,
+        start=start,
+        text=snapshot.text[start:end],
+        headings=group[0].headings + group[0].terms,
+        blocks=tuple(
+            block._replace(start=block.start - start, end=block.end - start) for block, *_ in group
+        ),
+        page=_page(snapshot, start),
+    )

@@ -1,0 +1,59 @@
+"""The one object that the work of a run is given."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import AbstractAsyncContextManager
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from quoth.checking import warm
+from quoth.errors import QuothError
+from quoth.events import Emit, Notice, as_notices, from_threads
+from quoth.handoffs import Limits, Result, Status
+from quoth.library import Library
+from quoth.library.runs import Run
+from quoth.retrieval.models.embedder import Embedder, load_embedder
+from quoth.settings import Settings
+from quoth.team.approvals import Approvals
+from quoth.team.roles import Team
+from quoth.team.user import User
+from quoth.team.web import Web, WebView
+
+Work = Callable[["RunContext"], Awaitable[Result]]
+
+
+@dataclass(kw_only=True)
+class RunContext(Team):
+    run: Run
+    limits: Limits
+    settings: Settings
+    library: Library
+    user: User
+    approvals: Approvals
+    open_web: Callable[[WebView], AbstractAsyncContextManager[Web]]
+    execute: Callable[[Run, Work, Limits, Emit, User], Awaitable[Result]]
+    """Carries out another run, which this one has started."""
+
+    def reuse_after(self, *, fresh: bool) -> datetime:
+        """Return the oldest that a stored page may be. A resumed run keeps what it fetched."""
+        return self.run.created - timedelta(days=0 if fresh else self.settings.memory.fresh_days)
+
+    async def set_status(self, status: Status) -> None:
+        await asyncio.to_thread(self.library.runs.set_status, self.run.id, status)
+
+    async def embedder(self) -> Embedder | None:
+        """Return the model that ranks by meaning, or say that keywords will have to do."""
+        name = self.settings.memory.embedding_model
+        try:
+            return await asyncio.to_thread(load_embedder, name, self._notifier())
+        except QuothError as error:
+            self.emit(Notice(text=f"Ranking by keywords alone. {error}"))
+            return None
+
+    async def warm_checker(self, language: str) -> None:
+        """Load the entailment model early. Quotes are compared letter by letter, and need none."""
+        if self.has_model("editor") or self.has_model("note-taker"):
+            await asyncio.to_thread(warm, language, self._notifier())
+
+    def _notifier(self) -> Callable[[str], None]:
+        return as_notices(from_threads(self.emit))

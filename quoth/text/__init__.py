@@ -1,0 +1,1 @@
+"""Words, sentences, languages and Markdown, whatever the text is about."""

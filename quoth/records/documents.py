@@ -95,3 +95,5 @@ class Skipped(Record):
 
     url: str
     reason: str
+    state: Literal["unusable", "unavailable", "gone"] = "unusable"
+    """One that is unavailable may be back soon. One that is gone has been taken away."""

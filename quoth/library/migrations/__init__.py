@@ -12,7 +12,7 @@ from quoth.errors import QuothError
 if TYPE_CHECKING:
     from sqlite_utils import Database, Migrations
 
-FORMAT = 1
+FORMAT = 2
 
 
 def format_of(connection: sqlite3.Connection, name: object) -> int:

@@ -64,7 +64,7 @@ async def answer(context: RunContext) -> Result:
     material = Material(brief, plan, [share], today, embedder, await load_guidance(context))
     if not context.has_model("editor"):
         emit = from_threads(context.emit)
-        await asyncio.to_thread(relevance.fetch, language, as_notices(emit))
+        await asyncio.to_thread(relevance.load, as_notices(emit))
     async with together() as start:
         start(context.warm_checker(language))
         manuscript = await Editor(

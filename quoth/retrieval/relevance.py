@@ -1,33 +1,41 @@
-"""How directly a text answers a question, by a model that reads the two together."""
+"""How well a text answers a question, by a multilingual model that reads the two together."""
 
 from collections.abc import Sequence
-from contextlib import suppress
-from functools import cache
+from functools import lru_cache
+from threading import Lock
 
 from quoth.errors import QuothError
-from quoth.retrieval.models.onnx_model import Notify, OnnxModel, prepare
-from quoth.text.language import language_of
+from quoth.retrieval.models.onnx_model import Notify, OnnxModel, quietly
 
-MODEL = "cross-encoder/ms-marco-MiniLM-L6-v2"
+MODEL = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
+_REMEMBERED_PAIRS = 8_192
 
-
-def directness(question: str, texts: Sequence[str]) -> list[float] | None:
-    """Return each text's log odds, or None if there is no model for the language."""
-    is_english = {language_of(question), language_of(" ".join(texts)[:2000])} == {"en"}
-    model = _load() if is_english else None
-    return [float(model.run(question, text)[0]) for text in texts] if model else None
+_loaded: list[OnnxModel | None] = []
+_loading = Lock()
 
 
-def fetch(language: str, notify: Notify) -> None:
-    """Download the model ahead of its first use, where the wait can be explained."""
-    if language == "en":
-        with suppress(QuothError):
-            prepare("classifier", MODEL, notify)
+def relevance(question: str, texts: Sequence[str]) -> list[float] | None:
+    """Return each text's log odds of answering, or None if the model cannot be had.
+
+    It is safe in any thread, and a recent pair is not scored twice. Time grows with the length
+    of the texts, so give it a shortlist.
+    """
+    model = load() if texts else None
+    return [_score(model, question, text) for text in texts] if model or not texts else None
 
 
-@cache
-def _load() -> OnnxModel | None:
-    try:
-        return OnnxModel("classifier", MODEL)
-    except QuothError:
-        return None  # It only polishes an order that keywords and meaning give anyway.
+def load(notify: Notify = quietly) -> OnnxModel | None:
+    """Return the process's one model. `notify` hears of a first download, and of a failure."""
+    with _loading:
+        if not _loaded:
+            try:
+                _loaded.append(OnnxModel("classifier", MODEL, notify))
+            except QuothError as error:
+                notify(f"Ranking by keywords alone. {error}")
+                _loaded.append(None)
+        return _loaded[0]
+
+
+@lru_cache(_REMEMBERED_PAIRS)
+def _score(model: OnnxModel, question: str, text: str) -> float:
+    return float(model.run(question, text)[0])

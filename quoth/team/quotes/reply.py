@@ -8,7 +8,7 @@ from quoth.retrieval.keywords import contained
 from quoth.retrieval.models.embedder import Embedder
 from quoth.retrieval.queries import keywords
 from quoth.retrieval.ranking import cosines
-from quoth.retrieval.relevance import directness
+from quoth.retrieval.relevance import relevance
 from quoth.team.quotes.excerpts import Excerpt, excerpts
 from quoth.team.quotes.layout import parts_of
 
@@ -55,7 +55,7 @@ def _scores(
 ) -> list[float]:
     texts = [" ".join(link.text for link in stretch) for stretch in stretches]
     near = cosines(texts, question, embedder).tolist() if embedder else [0.0] * len(texts)
-    direct = directness(question, texts) or [
+    direct = relevance(question, texts) or [
         _LIKENESS * contained(asked, _in_place(stretch)) for stretch in stretches
     ]
     return [score + _LIKENESS * alike for score, alike in zip(direct, near, strict=True)]

@@ -48,6 +48,8 @@ class Brief(Limits):
     sources: tuple[str, ...] = ()
     """Absolute paths and URLs."""
     web: bool = True
+    my_files: bool = False
+    """Whether private text in the archive may be used, besides what `sources` names."""
     questions: tuple[str, ...] = Field(default=(), max_length=MAX_QUESTIONS)
     """The user's own plan."""
     review: bool = False

@@ -32,6 +32,8 @@ class ResearchOptions(Spending, total=False):
     sources: str | Path | Iterable[str | Path]
     web: bool
     """Whether to search the web as well as `sources`."""
+    my_files: bool
+    """Whether to use the private documents and notes in the archive too."""
     plan: str | Path | Sequence[str] | None
     review: bool
     depth: Depth

@@ -13,7 +13,6 @@ from quoth.errors import QuothError
 from quoth.events import Emit, Notice
 from quoth.handoffs import Assignment, Findings
 from quoth.library import Library
-from quoth.records.documents import Skipped
 from quoth.retrieval.models.embedder import Embedder
 from quoth.settings import Settings
 from quoth.sources.errors import UnreadableError
@@ -62,7 +61,7 @@ class RemoteWeb(Web):
         try:
             canonical(url)  # Neither a file's name nor a password in an address is sent.
         except UnreadableError as error:
-            return FetchedPages(skipped=(Skipped(url=url, reason=str(error)),))
+            return FetchedPages(skipped=(error.skipped(url),))
         return await self._haul(Read(url=url))
 
     async def read_named(self, url: str) -> FetchedPages:

@@ -214,3 +214,24 @@ async def test_the_abstract_stands_in_for_a_paper_behind_a_wall(find_paper, site
 
     assert (paths(site, haul), haul.snapshots[0].text) == (["/W1"], "Eels wait.")
     assert "403 Forbidden. Its abstract" in reasons(site, haul)["/wildlife"]
+
+
+@pytest.mark.parametrize(
+    ("answer", "state"),
+    [
+        (Reply(status=404), "gone"),
+        (Reply(status=410), "gone"),
+        (Reply(status=503), "unavailable"),
+        (Reply(status=429), "unavailable"),
+        (lambda request: None, "unavailable"),
+        (Reply(status=403), "unusable"),
+        (Reply(b"GIF89a", headers={"Content-Type": "image/gif"}), "unusable"),
+    ],
+)
+async def test_a_skipped_page_says_whether_it_may_come_back(open_web, site, answer, state):
+    site.pages["/page"], site.results = answer, ["/page"]
+
+    async with open_web() as web:
+        read, found = await web.read(f"{site.url}/page"), await web.search("tides", 1)
+
+    assert [each.state for each in (*read.skipped, *found.skipped)] == [state, state]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import httpx2
 from protego import Protego
 
-from quoth.sources.errors import UnreadableError
+from quoth.sources.errors import GoneError, UnavailableError, UnreadableError
 from quoth.sources.extract.formats import SNIFFED_BYTES, Raw, check_size, is_packed
 from quoth.sources.fetch.hosts import Host, OnSlow, watched
 from quoth.sources.fetch.time_limit import TimeLimit
@@ -24,6 +24,7 @@ _MAX_ROBOTS_BYTES = 512_000  # RFC 9309 asks that this much be read.
 _CONDITIONS = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}
 _ACCEPT = "text/html, application/xhtml+xml, application/pdf;q=0.9, text/*;q=0.8, */*;q=0.5"
 _NOT_TEXT = ("image/", "audio/", "video/", "font/")
+_REFUSALS = {404: GoneError, 410: GoneError, 408: UnavailableError, 429: UnavailableError}
 
 Validators = Mapping[str, str]
 
@@ -116,7 +117,7 @@ class Fetcher:
             for _ in range(MAX_REDIRECTS):
                 async with self._client.stream("GET", url) as response:
                     if response.is_server_error:
-                        raise UnreadableError(f"The site answered {_status(response)}.")
+                        raise _refusal(response)
                     if response.is_success:
                         return await asyncio.to_thread(Protego.parse, await _opening(response))
                     if not response.next_request:
@@ -127,15 +128,17 @@ class Fetcher:
 
 def _check(response: httpx2.Response) -> None:
     if response.status_code not in (200, 203):
-        raise UnreadableError(f"The site answered {_status(response)}.")
+        raise _refusal(response)
     if _media_type(response).startswith(_NOT_TEXT):
         raise UnreadableError("It is a picture, a recording or a font.")
 
 
-def _status(response: httpx2.Response) -> str:
+def _refusal(response: httpx2.Response) -> UnreadableError:
     # The standard phrase: the server's own could say anything.
     code = response.status_code
-    return f"{code} {httpx2.codes.get_reason_phrase(code)}".strip()
+    status = f"{code} {httpx2.codes.get_reason_phrase(code)}".strip()
+    kind = UnavailableError if response.is_server_error else _REFUSALS.get(code, UnreadableError)
+    return kind(f"The site answered {status}.")
 
 
 def _media_type(response: httpx2.Response) -> str:

@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 
 import httpx2
 
-from quoth.sources.errors import UnreadableError
+from quoth.sources.errors import UnavailableError
 from quoth.sources.extract.document import tidy
 
 
@@ -25,10 +25,10 @@ class TimeLimit:
             async with asyncio.timeout(self._left) as deadline:
                 yield deadline
         except TimeoutError:
-            raise UnreadableError("It took too long to arrive.") from None
+            raise UnavailableError("It took too long to arrive.") from None
         except (httpx2.ConnectError, httpx2.ProxyError) as error:
             cause = tidy(str(error))[:200]
-            raise UnreadableError(f"The site could not be reached ({cause}).") from None
+            raise UnavailableError(f"The site could not be reached ({cause}).") from None
         except (httpx2.HTTPError, httpx2.InvalidURL, OSError, UnicodeError):
-            raise UnreadableError("The site's answer was malformed or cut off.") from None
+            raise UnavailableError("The site's answer was malformed or cut off.") from None
         self._left -= time.monotonic() - began

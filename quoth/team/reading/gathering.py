@@ -11,7 +11,7 @@ from datetime import date
 from statistics import median
 
 from quoth.records.documents import Skipped, Snapshot
-from quoth.sources.errors import UnreadableError
+from quoth.sources.errors import UnavailableError, UnreadableError
 from quoth.sources.search.engine import SearchResult
 from quoth.sources.sharing import cancel
 from quoth.team.reading.collection import FetchedPages
@@ -36,7 +36,7 @@ class _Attempt:
     slow_since: float | None = None
     snapshot: Snapshot | None = None
     substantial: bool = False
-    reason: str | None = None
+    skipped: Skipped | None = None
 
     @property
     def pending(self) -> bool:
@@ -103,30 +103,34 @@ class Gathering:
         try:
             snapshot = await self._pages.get(attempt.hit, on_slow)
         except UnreadableError as error:
-            attempt.reason = str(error)
+            attempt.skipped = error.skipped(attempt.hit.url)
             await self._fall_back(attempt)
             return
         attempt.seconds = time.monotonic() - attempt.began
         published = snapshot.source.published
         if self._since and published and published < self._since:
-            attempt.reason = f"It was published on {published}, before {self._since}."
+            reason = f"It was published on {published}, before {self._since}."
+            attempt.skipped = Skipped(url=attempt.hit.url, reason=reason)
         else:
             own_words = set(words(snapshot.text[:5_000])) - self._query
             attempt.snapshot, attempt.substantial = snapshot, len(own_words) >= _MIN_OWN_WORDS
 
     async def _fall_back(self, attempt: _Attempt) -> None:
-        if abstract := await self._pages.abstract(attempt.hit):
+        if attempt.skipped and (abstract := await self._pages.abstract(attempt.hit)):
             attempt.snapshot, attempt.substantial = abstract, True
-            attempt.reason = f"{attempt.reason} Its abstract was read instead."
+            reason = f"{attempt.skipped.reason} Its abstract was read instead."
+            attempt.skipped = attempt.skipped.model_copy(update={"reason": reason})
 
     async def _haul(self) -> FetchedPages:
         for attempt in self._attempts:
             if not attempt.task.cancelled():
                 attempt.task.result()  # Raises anything that was not the page's fault.
             elif attempt.slow_since is not None:
-                attempt.reason = "It was too slow to wait for."
+                attempt.skipped = UnavailableError("It was too slow to wait for.").skipped(
+                    attempt.hit.url
+                )
                 await self._fall_back(attempt)
         ranked = sorted(self._attempts, key=lambda attempt: not attempt.substantial)
         snapshots = {a.snapshot.source.id: a.snapshot for a in ranked if a.snapshot}
-        skipped = [Skipped(url=a.hit.url, reason=a.reason) for a in self._attempts if a.reason]
+        skipped = [attempt.skipped for attempt in self._attempts if attempt.skipped]
         return FetchedPages(snapshots=tuple(snapshots.values()), skipped=tuple(skipped))

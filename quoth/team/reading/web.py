@@ -101,7 +101,7 @@ class WebCollection:
         try:
             snapshot = await get(SearchResult(url=url))
         except UnreadableError as error:
-            return FetchedPages(skipped=(Skipped(url=url, reason=str(error)),))
+            return FetchedPages(skipped=(error.skipped(url),))
         return self._without_avoided(FetchedPages(snapshots=(snapshot,)), ())
 
     async def _results(self, key: str, searcher: Searcher, query: str) -> list[SearchResult]:

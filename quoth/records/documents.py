@@ -1,11 +1,18 @@
 """What was read: sources, their stored text, and verbatim spans of it."""
 
+import re
 from datetime import date, datetime
+from functools import lru_cache
+from pathlib import Path, PurePosixPath
 from typing import Literal, NamedTuple
+from urllib.parse import unquote, urlsplit
 
 from quoth.records import Record
 
 BlockKind = Literal["heading", "paragraph", "item", "term", "row", "code"]
+
+_WORD = re.compile(r"[^\W_]+")
+_MACHINE_MADE = re.compile(r"[0-9a-f-]{12,}|\..*")
 
 
 class Source(Record):
@@ -24,6 +31,53 @@ class Source(Record):
     year: int | None = None
     doi: str | None = None
     retracted: bool = False
+    publisher: str = ""
+    """Who issued it: a site, a journal, or the company on a report's cover."""
+    period: str = ""
+    """The time that it reports on, in its own words: "fiscal year ended June 30, 2023"."""
+    period_end: date | None = None
+
+    @property
+    def dated(self) -> date | None:
+        """A day by which to tell the newer of two sources."""
+        return self.period_end or self.published or (date(self.year, 1, 1) if self.year else None)
+
+    @property
+    def identity(self) -> str:
+        """One short line that tells it from its neighbours: what, whose, of when, filed where."""
+        when = self.period or str(self.published or self.year or "")
+        return _identity(self.title, self.publisher, when, self.url)
+
+
+@lru_cache(maxsize=4096)
+def _identity(title: str, publisher: str, when: str, url: str) -> str:
+    address = urlsplit(url)
+    site = (address.hostname or "").removeprefix("www.")
+    named = re.search(r"\.[^\W\d]+$", site)  # Not a number, nor a machine's local name.
+    parts = [title]
+    for part in (publisher or (site if named else ""), when, *names_in(url)):
+        said = "".join(_WORD.findall(" ".join(parts).casefold()))
+        if any(word not in said for word in _WORD.findall(part.casefold())):
+            parts.append(part)
+    return " · ".join(parts)
+
+
+def names_in(url: str) -> list[str]:
+    """Return the names that somebody gave to a file and its folder, as words."""
+    path = PurePosixPath(unquote(urlsplit(url).path))
+    names = [path.stem]
+    if url.startswith("file:"):
+        # A folder such as "2024" means little without the one above it. A home names only its user.
+        for folder in path.parents[:2]:
+            if f"{Path.home().as_posix()}/".lstrip("/").startswith(f"{folder}/".lstrip("/")):
+                break
+            names.append(folder.name)
+            if not folder.name.isdecimal():
+                break
+    elif not re.fullmatch(r"\.(?:pdf|docx|xlsx?|pptx|csv)", path.suffix.lower()):
+        return []
+    given = (name for name in names if not _MACHINE_MADE.fullmatch(name))
+    return [" ".join(re.split(r"[_\s]+|(?<!\d)-|-(?!\d)", name)).strip() for name in given]
 
 
 class Block(NamedTuple):
@@ -34,6 +88,8 @@ class Block(NamedTuple):
     end: int
     level: int = 0
     """A heading's rank, or how deeply an item or term is nested."""
+    head: bool = False
+    """Whether a row names the columns of those below it. Heads on several lines are one row."""
 
 
 class Link(NamedTuple):
@@ -57,6 +113,18 @@ class Snapshot(Record):
     """What tells whether the source has changed, such as an ETag or a file's size and time."""
 
 
+class TableHeads(Record):
+    """What a table's rows mean nothing without, in the document's own words."""
+
+    columns: tuple[str, ...] = ()
+    """The head of each cell of a row. A merged head is part of each head below it."""
+    caption: str = ""
+    unit: str = ""
+    """Such as "(in millions)", if neither the caption nor the heads say it."""
+    group: str = ""
+    """The label inside the table that the passage's first row stands under."""
+
+
 class Passage(Record):
     """A verbatim span of a snapshot."""
 
@@ -68,6 +136,8 @@ class Passage(Record):
     blocks: tuple[Block, ...] = ()
     """Its structure, with offsets into `text`."""
     page: int | None = None
+    table: TableHeads | None = None
+    """Set if it holds rows. They are all of one table."""
 
     @property
     def end(self) -> int:
@@ -79,8 +149,18 @@ class Passage(Record):
 
     @property
     def place(self) -> str:
-        """The title and nearest headings, which often name what the text leaves implicit."""
-        return " › ".join(dict.fromkeys((self.source.title, *self.headings[-2:])))
+        """The source and nearest headings, which often name what the text leaves implicit."""
+        headings = (heading for heading in self.headings[-2:] if heading != self.source.title)
+        return " › ".join(dict.fromkeys((self.source.identity, *headings)))
+
+    def with_heads(self) -> str:
+        """Return the text as it must be read: rows under their caption, unit and column heads."""
+        if self.table is None:
+            return self.text
+        table = self.table
+        heads = "" if any(block.head for block in self.blocks) else "\t".join(table.columns)
+        above = (line for line in (table.caption, table.unit) if line not in self.text)
+        return "\n".join(filter(None, (*above, heads, table.group, self.text)))
 
 
 class Evidence(Record):

@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from quoth.records.documents import Block, Passage, Snapshot
+from quoth.records.documents import Block, Passage, Snapshot, TableHeads
+from quoth.retrieval.table_heads import heads_of_rows
 from quoth.text.sentences import Span, sentence_spans
 
 # Sizes are in bytes of UTF-8, which track a model's tokens in every script.
@@ -25,6 +26,7 @@ class _Placed(NamedTuple):
     headings: tuple[str, ...]
     terms: tuple[str, ...]
     """The terms that the block helps to define."""
+    table: TableHeads | None
 
 
 def size(text: str) -> int:
@@ -35,7 +37,7 @@ def cut(snapshot: Snapshot) -> list[Passage]:
     """Return the snapshot's passages, in order.
 
     None crosses a heading or a page. A list, table or piece of code stays whole, and with the
-    line that introduces it, unless that would pass `MAX_BYTES`.
+    line that introduces it, unless that would pass `MAX_BYTES`. Each part of a table has its heads.
     """
     groups: list[list[_Placed]] = []
     for placed in _placed(snapshot):
@@ -50,6 +52,7 @@ def _placed(snapshot: Snapshot) -> Iterator[_Placed]:
     """Yield the body's blocks, long ones in parts, each with what stands above it."""
     headings: dict[int, str] = {}
     terms: dict[int, str] = {}
+    tables = heads_of_rows(snapshot)
     for block in snapshot.blocks:
         name = snapshot.text[block.start : min(block.end, block.start + _MAX_HEADING_CHARACTERS)]
         if block.kind == "heading" and _ASIDE.fullmatch(name):
@@ -60,7 +63,9 @@ def _placed(snapshot: Snapshot) -> Iterator[_Placed]:
             continue
         terms = _above(terms, block.level + (block.kind != "term"))
         for part in _parts(snapshot.text, block):
-            yield _Placed(part, tuple(headings.values()), tuple(terms.values()))
+            yield _Placed(
+                part, tuple(headings.values()), tuple(terms.values()), tables.get(block.start)
+            )
         if block.kind == "term":
             terms[block.level] = name
 
@@ -99,6 +104,10 @@ def _continues(snapshot: Snapshot, group: Sequence[_Placed], new: _Placed) -> bo
     same_page = _page(snapshot, first.start) == _page(snapshot, block.start)
     if joined > MAX_BYTES or not same_page or new.headings != group[0].headings:
         return False
+    if last.kind == "row" and (block.kind != "row" or block.head):
+        return False
+    if block.kind == "row" and last.kind != "term":
+        return _row_continues(snapshot, group, block)
     if last.kind == "term":
         return block.kind == "term" or block.level >= last.level
     if _ASIDE.fullmatch(snapshot.text[last.start : last.end]):
@@ -116,6 +125,15 @@ def _continues(snapshot: Snapshot, group: Sequence[_Placed], new: _Placed) -> bo
     return joined <= USUAL_BYTES or size(snapshot.text[first.start : last.end]) < _STUB_BYTES
 
 
+def _row_continues(snapshot: Snapshot, group: Sequence[_Placed], row: Block) -> bool:
+    """A table takes the lines that introduce it, but does not begin where it has no room."""
+    before = size(snapshot.text[group[0].block.start : row.start])
+    if group[-1].block.kind != "row":
+        return before <= USUAL_BYTES
+    is_label = "\t" not in snapshot.text[row.start : row.end]
+    return not is_label or before <= MAX_BYTES - 2 * _STUB_BYTES
+
+
 def _page(snapshot: Snapshot, offset: int) -> int | None:
     return bisect.bisect_right(snapshot.page_starts, offset) or None
 
@@ -131,4 +149,5 @@ def _passage(snapshot: Snapshot, group: Sequence[_Placed]) -> Passage:
             block._replace(start=block.start - start, end=block.end - start) for block, *_ in group
         ),
         page=_page(snapshot, start),
+        table=next(filter(None, (placed.table for placed in group)), None),
     )

@@ -17,7 +17,7 @@ def test_a_note_gives_each_statement_its_quote_source_and_date(library):
         f"created: {today}\nquoth-revision: 1\n---\n\n# The Marlow ferry\n\n"
         "- The ferry takes 240 passengers.\n"
         "  > “The Marlow ferry carries 240 passengers.” — "
-        f"[Ferry guide › Part 1](https://example.org/ferry), {today}\n\n"
+        f"[Ferry guide · example.org › Part 1](https://example.org/ferry), {today}\n\n"
         "**Related notes:** [[tarn-bees|Tarn bees]]\n\n"
         "**Used in reports:** [[../reports/report-first|report-first]]\n"
     )

@@ -43,6 +43,7 @@ class Piece(NamedTuple):
     links: tuple[Link, ...] = ()
     page: int = 0
     """Counted from 1, in a document that has pages."""
+    head: bool = False
 
 
 class Metadata(Record):
@@ -54,6 +55,7 @@ class Metadata(Record):
     year: int | None = None
     doi: str | None = None
     retracted: bool = False
+    publisher: str = ""
 
 
 class Extracted(Record):
@@ -155,7 +157,7 @@ def compose(pieces: Sequence[Piece], metadata: Metadata | None = None) -> Extrac
         gap = _gap(blocks[-1].kind, piece.kind) if blocks else ""
         start, end = end + len(gap), end + len(gap) + len(piece.text)
         parts += (gap, piece.text)
-        blocks.append(Block(piece.kind, start, end, piece.level))
+        blocks.append(Block(piece.kind, start, end, piece.level, piece.head))
         links += (Link(link.url, start + link.start, start + link.end) for link in piece.links)
         page_starts += [start] * (piece.page - len(page_starts))
     if end > MAX_CHARACTERS:

@@ -1,0 +1,79 @@
+"""What stands above each row of a document's tables: caption, unit, column heads and label."""
+
+import bisect
+import re
+from collections.abc import Sequence
+
+from quoth.records.documents import Block, Snapshot, TableHeads
+from quoth.text.sentences import sentence_spans
+
+_MAX_CAPTION_CHARACTERS = 300
+_MAX_TITLE_CHARACTERS = 120
+_CAPTION_LINES = 3
+_SCALE = r"(?:thousands|millions|billions|[’']?000s?|tsd|mio|mrd)\b"
+_UNIT = re.compile(
+    rf"\((?:[^()\d]{{0,60}}\W)?{_SCALE}[^()]{{0,120}}\)"
+    rf"|^(?:[^.\d]{{0,40}} )?in {_SCALE}[^.]{{0,100}}$|单位[:：].{{1,12}}",
+    re.IGNORECASE,
+)
+
+
+def heads_of_rows(snapshot: Snapshot) -> dict[int, TableHeads]:
+    """Return the heads of each row, by where the row starts."""
+    text, blocks = snapshot.text, snapshot.blocks
+    found: dict[int, TableHeads] = {}
+    table, label = TableHeads(), ""
+    for at, block in enumerate(blocks):
+        if block.kind != "row":
+            continue
+        line = text[block.start : block.end]
+        if block.head or not at or blocks[at - 1].kind != "row":
+            columns = tuple(line.split("\t")) if block.head else ()
+            caption = _caption(text, blocks[max(0, at - _CAPTION_LINES) : at])
+            said = _UNIT.search(caption) or any(map(_UNIT.search, columns))
+            unit = "" if said else _unit(snapshot, at)
+            table, label = TableHeads(columns=columns, caption=caption, unit=unit), ""
+        is_label = "\t" not in line and not block.head and len(line) <= _MAX_TITLE_CHARACTERS
+        group = "" if is_label else label
+        if table.group != group:
+            table = table.model_copy(update={"group": group})
+        found[block.start] = table
+        label = line if is_label else "" if _closes(label, line) else label
+    return found
+
+
+def _closes(label: str, row: str) -> bool:
+    """The row "Total assets" ends the rows under "Assets:"."""
+    return bool(label) and label.rstrip(":：").casefold() in row.partition("\t")[0].casefold()
+
+
+def _caption(text: str, before: Sequence[Block]) -> str:
+    """Return the titles just above a table, or else the sentence that leads to it."""
+    lines: list[str] = []
+    for block in reversed(before):
+        line = text[block.start : block.end]
+        is_title = len(line) <= _MAX_TITLE_CHARACTERS and not line.endswith((".", "。"))
+        if block.kind != "paragraph" or not (is_title or all(map(_UNIT.fullmatch, lines))):
+            break
+        if not is_title:
+            starts = (start for start, _ in sentence_spans(line))
+            start = next((at for at in starts if len(line) - at <= _MAX_CAPTION_CHARACTERS), None)
+            lines += [] if start is None else [line[start:]]
+            break
+        lines.append(line)
+    return "\n\n".join(reversed(lines))
+
+
+def _unit(snapshot: Snapshot, table: int) -> str:
+    """Return a line that gives the unit for its whole page, or for what its heading covers."""
+    pages = snapshot.page_starts
+    top = pages[bisect.bisect_right(pages, snapshot.blocks[table].start) - 1] if pages else 0
+    for block in reversed(snapshot.blocks[max(0, table - 100) : table]):
+        line = snapshot.text[block.start : block.end]
+        if block.start < top:
+            break
+        if block.kind != "row" and (unit := _UNIT.fullmatch(line)):
+            return unit[0]
+        if block.kind == "heading" and not pages:
+            break
+    return ""

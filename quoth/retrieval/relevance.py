@@ -29,7 +29,7 @@ def load(notify: Notify = quietly) -> OnnxModel | None:
     with _loading:
         if not _loaded:
             try:
-                _loaded.append(OnnxModel("classifier", MODEL, notify))
+                _loaded.append(OnnxModel("reranker", MODEL, notify))
             except QuothError as error:
                 notify(f"Ranking by keywords alone. {error}")
                 _loaded.append(None)

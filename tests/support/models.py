@@ -8,8 +8,9 @@ from quoth.settings.memory import MemorySettings
 
 def prepare_models():
     prepare("embedding", MemorySettings().embedding_model, print)
-    for name in (entailment.ENGLISH_MODEL, entailment.MULTILINGUAL_MODEL, relevance.MODEL):
+    for name in (entailment.ENGLISH_MODEL, entailment.MULTILINGUAL_MODEL):
         prepare("classifier", name, print)
+    prepare("reranker", relevance.MODEL, print)
 
 
 if __name__ == "__main__":

@@ -55,7 +55,7 @@ def export(kind: str, name: str, folder: Path) -> None:
     (folder / LABELS).write_text(json.dumps(module.labels), encoding="utf-8")
     exact = folder / "exact.onnx"
     _trace(module, tokenizer.encode("An example, to trace the model with.").ids, exact)
-    if kind == "classifier":
+    if kind == "classifier":  # A reranker does as well without, and runs in half the time.
         _quantize_products_by_block(exact)
     # Weights kept outside the graph are mapped, so rows of the vocabulary that a run never
     # meets take no memory.

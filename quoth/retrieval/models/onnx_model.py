@@ -21,7 +21,7 @@ from quoth.errors import QuothError
 from quoth.files import slug
 from quoth.records import digest
 
-Kind = Literal["embedding", "classifier"]
+Kind = Literal["embedding", "classifier", "reranker"]
 Notify = Callable[[str], None]
 Floats = NDArray[np.float32]
 

@@ -31,6 +31,14 @@ class NotFoundError(UsageError):
     """No run, note or report has that name."""
 
 
+class ConflictError(UsageError):
+    """The request is sound, but not in the present state of things."""
+
+
+class ArchiveError(QuothError):
+    """The archive cannot be read or written, for a reason outside Quoth."""
+
+
 class ToolError(Exception):
     """The model can fix this. The message is the tool's result, and says what to do instead."""
 

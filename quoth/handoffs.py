@@ -1,6 +1,6 @@
 """The typed messages that roles pass through the coordinator."""
 
-from datetime import date
+from datetime import date, datetime
 from pathlib import Path
 from typing import Literal
 
@@ -17,6 +17,8 @@ Status = Literal["queued", "waiting", "running", "complete", "partial", "no_evid
 
 MAX_TOPIC_CHARACTERS = 10_000
 MAX_QUESTIONS = 30
+INTERRUPTED = "Interrupted."
+"""The message of a run that was cancelled."""
 
 
 class Question(Record):
@@ -161,3 +163,13 @@ class Result(Record):
     """What `sentences` cite."""
     outputs: dict[str, JsonValue] = Field(default_factory=dict)
     """What each step of a workflow gave, or the `choice` of a custom role."""
+
+
+class Run(Record):
+    id: str
+    kind: str
+    topic: str
+    input: JsonValue
+    """All that is needed to start the run again."""
+    created: datetime
+    result: Result

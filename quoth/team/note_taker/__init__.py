@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
-from itertools import chain, zip_longest
+from itertools import chain, islice, zip_longest
 from typing import Annotated, NamedTuple
 
 from pydantic import BaseModel, Field
@@ -16,6 +16,7 @@ from quoth.document.report import Part, Sentence, sentences_of
 from quoth.errors import ToolError
 from quoth.handoffs import NoteDraft
 from quoth.library.notes import Notes
+from quoth.library.notes.access import NoteAccess
 from quoth.records import Record
 from quoth.retrieval.queries import short_query
 from quoth.team.drafts import parse_draft
@@ -29,6 +30,7 @@ MAX_NOTES = 8
 _EVIDENCE_TOKENS = 1800
 _OUTPUT_TOKENS = 900
 _RELATED = 4
+_CANDIDATES = 40
 
 
 class NoteStatement(BaseModel):
@@ -89,8 +91,16 @@ class NoteTaker:
 
     async def find_notes(self, query: str) -> list[Related]:
         """Look up existing notes."""
-        found = await asyncio.to_thread(self._notes.related, query, _RELATED)
-        return [Related(title=note.title, statements=self._notes.gist(note)) for note in found]
+        return await asyncio.to_thread(self._find, query)
+
+    def _find(self, query: str) -> list[Related]:
+        brief = self._material.brief.model_dump_json()
+        access = NoteAccess(self._notes.store.archive, brief, self._material.evidence)
+        shown = filter(None, map(access.shown, self._notes.related(query, _CANDIDATES)))
+        return [
+            Related(title=note.title, statements=self._notes.gist(note))
+            for note in islice(shown, _RELATED)
+        ]
 
     def write_note(self, title: str, statements: Statements, tags: Sequence[str] = ()) -> NoteDraft:
         """Start a note on a new subject."""

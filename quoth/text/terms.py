@@ -25,15 +25,30 @@ def words(text: str) -> list[str]:
 
 def terms(text: str) -> list[str]:
     """Return the stems of the words that carry meaning."""
-    return [_stem(word) for word in words(text) if word not in STOP_WORDS]
+    return [stem(word) for word in words(text) if word not in STOP_WORDS]
+
+
+def coverage(text: str, other: str) -> float:
+    """Return the share of the text's terms that the other has too."""
+    own = _distinct(text)
+    return len(own & _distinct(other)) / max(len(own), 1)
+
+
+@lru_cache(maxsize=100_000)
+def stem(word: str, language: str = "en") -> str:
+    """Return the word without its endings, by the rules of the language with that code."""
+    try:
+        stemmer = Stemmer.Stemmer(language, 0)  # One may not be shared between threads.
+    except KeyError:
+        return stem(word)  # Text in any language has English words in it.
+    return str(stemmer.stemWord(word))
+
+
+@lru_cache(maxsize=4096)
+def _distinct(text: str) -> frozenset[str]:
+    return frozenset(terms(text))
 
 
 def _pairs(match: re.Match[str]) -> str:
     run = match.group()
     return f" {' '.join(run[at : at + 2] for at in range(max(1, len(run) - 1)))} "
-
-
-@lru_cache(maxsize=100_000)
-def _stem(word: str) -> str:
-    # A stemmer may not be shared between threads.
-    return str(Stemmer.Stemmer("english", 0).stemWord(word))

@@ -14,6 +14,7 @@ from quoth.records.steps import Cause, Usage
 Depth = Literal["quick", "standard", "deep"]
 Scope = Literal["web", "sources"]
 Status = Literal["queued", "waiting", "running", "complete", "partial", "no_evidence", "failed"]
+UNFINISHED = ("queued", "waiting", "running")
 
 MAX_TOPIC_CHARACTERS = 10_000
 MAX_QUESTIONS = 30

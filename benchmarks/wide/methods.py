@@ -25,7 +25,9 @@ async def exercise(stage):
         await call("batch", [TOPIC], again=True, **brief)
         await call("resume", (await call("submit", TOPIC, **brief)).id)
         await call("standing", await call("run", stage.run))
-        await call("trace", stage.run)
+        for method in ("trace", "is_live", "notes_from"):
+            await call(method, stage.run)
+        await call("note_problems")
         await call("submit_ask", QUESTION)
         for method in ("verify", "submit_update", "update"):
             await call(method, stage.report)
@@ -33,7 +35,7 @@ async def exercise(stage):
         for method in ("check_flow", "draw_flow", "submit_flow", "flow"):
             await call(method, stage.flow)
         (await call("copy_role", "editor")).unlink()
-        for method in ("note", "note_history", "backlinks"):
+        for method in ("note", "linked_note", "note_history", "backlinks"):
             await call(method, stage.note)
         note = await call("save_note", secrets.token_hex(4), "First.")
         await assistant.save_note(note.title, "Second.", note.id)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from quoth.cli import options
-from quoth.cli.common import Json, call, print_json, say, tell
+from quoth.cli.common import EXIT_INTERRUPTED, Json, call, print_json, say, tell
 from quoth.cli.running import spent
 
 if TYPE_CHECKING:
@@ -15,8 +15,6 @@ if TYPE_CHECKING:
     from quoth.events import Event
 
 app = typer.Typer()
-
-_INTERRUPTED = 130
 
 
 @app.command()
@@ -64,7 +62,7 @@ def batch(
         )
     except KeyboardInterrupt:
         tell(f"Interrupted. Nothing is lost: {_same_command(again)} carries on.")
-        raise typer.Exit(_INTERRUPTED) from None
+        raise typer.Exit(EXIT_INTERRUPTED) from None
     if as_json:
         print_json(summary)
     else:

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from quoth.assistant import Assistant
     from quoth.events import Event
 
+EXIT_INTERRUPTED = 130
+
 T = TypeVar("T")
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON value.")]
 

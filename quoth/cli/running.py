@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import typer
 
-from quoth.cli.common import call_quietly, print_json, say, tell
+from quoth.cli.common import EXIT_INTERRUPTED, call_quietly, print_json, say, tell
 from quoth.errors import QuothError
 
 if TYPE_CHECKING:
@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     from quoth.team.user import User
 
 _EXIT_STATUS = {"failed": 1, "no_evidence": 3}
-_INTERRUPTED = 130
 
 
 def carry_out(
@@ -37,7 +36,7 @@ def carry_out(
             )
     except KeyboardInterrupt:
         tell(f"Interrupted. {_how_to_resume(progress.run)}".strip())
-        raise typer.Exit(_INTERRUPTED) from None
+        raise typer.Exit(EXIT_INTERRUPTED) from None
     except (QuothError, OSError, sqlite3.OperationalError) as error:
         if progress.run:
             error.add_note(_how_to_resume(progress.run))

@@ -7,7 +7,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse, Response
 from starlette.exceptions import HTTPException
 
-from quoth.errors import NotFoundError, QuothError, UsageError
+from quoth.errors import ConflictError, NotFoundError, QuothError, UsageError
 from quoth.library.archive import ArchiveError
 from quoth.library.notes import EditCollisionError
 from quoth.records import Record
@@ -17,10 +17,6 @@ from quoth.web.rendering import render
 
 class BusyError(QuothError):
     """The queue is full."""
-
-
-class ConflictError(QuothError):
-    """The request is sound, but not in the present state of things."""
 
 
 class Problem(Record):

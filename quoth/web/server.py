@@ -3,9 +3,9 @@
 import asyncio
 import ipaddress
 import socket
-from collections.abc import AsyncIterator, Callable, Iterator
+from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import asynccontextmanager
 from urllib.parse import quote
 
 import uvicorn
@@ -61,7 +61,7 @@ async def opened(assistant: Assistant, host: str, port: int) -> AsyncIterator[Se
     # With the default handful, a few slow searches would hold up every page.
     asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(_THREADS))
     _check_token(assistant, host)
-    with _alone(assistant), _bound(host, port) as listener:
+    with assistant.sole_server(), _bound(host, port) as listener:
         services = Services(assistant, _address(assistant, host, listener.getsockname()[1]))
         server = Server(services, listener)
         await services.queue.open()
@@ -71,20 +71,6 @@ async def opened(assistant: Assistant, host: str, port: int) -> AsyncIterator[Se
         finally:
             clock.cancel()
             await services.queue.close()
-
-
-@contextmanager
-def _alone(assistant: Assistant) -> Iterator[None]:
-    """Two servers would each take up the same backlog and start the same watches."""
-    assistant.library.archive.fact("contents")  # An unusable workspace is explained here.
-    try:
-        held = assistant.library.archive.lock("server").acquire(timeout=1)
-    except TimeoutError:
-        raise UsageError(
-            f"A server is already running on {assistant.workspace.root}. Use it, or stop it."
-        ) from None
-    with held:
-        yield
 
 
 def _bound(host: str, port: int) -> socket.socket:

@@ -24,7 +24,7 @@ def test_the_reference_is_current(page):
 
 
 def test_every_method_is_documented():
-    public = [name for name in vars(Assistant) if not name.startswith("_")]
+    public = [name for name in dir(Assistant) if not name.startswith("_")]
     assert [name for name in public if f"`{name}(" not in text_of(DOCS / "python.md")] == []
 
 

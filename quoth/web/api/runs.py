@@ -8,11 +8,11 @@ from pydantic import Field, JsonValue
 from sse_starlette import EventSourceResponse
 
 from quoth.commands.options import ResearchOptions, Spending
+from quoth.errors import ConflictError
 from quoth.handoffs import MAX_TOPIC_CHARACTERS, Depth
 from quoth.library.runs import Run
 from quoth.records.steps import Step
 from quoth.web.api.shapes import Body, Limit, Offset
-from quoth.web.failures import ConflictError
 from quoth.web.running.standing import RunState, follow
 from quoth.web.services import Served
 

@@ -1,18 +1,16 @@
-"""A note's Markdown as a page, as parts to edit, and against an earlier revision."""
+"""A note's Markdown as a page, and against an earlier revision."""
 
 import difflib
 import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
-from typing import NamedTuple
 from urllib.parse import quote
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 from markupsafe import Markup
 
-from quoth.library.notes.page import NotePage
-from quoth.library.notes.statements import statements_of
+from quoth.assistant import Assistant
 from quoth.text.markup import parser, printable
 
 _WIKI_LINK = re.compile(
@@ -20,27 +18,12 @@ _WIKI_LINK = re.compile(
 )
 _REPORT = re.compile(r"(?:\.\./)*reports/(.+?)(?:\.md)?")
 _OPENING_CHARACTERS = 3000
-_TITLE_LINE = re.compile(r"\s*#[ \t]+\S.*\n*")
-
-
-class Parts(NamedTuple):
-    """Joined, they are the note's text."""
-
-    properties: str
-    heading: str
-    text: str
-
-
-def parts_of(text: str) -> Parts:
-    page = NotePage(text)
-    heading = found.group() if (found := _TITLE_LINE.match(page.body)) else ""
-    return Parts(page.head, heading, page.body[len(heading) :])
 
 
 def note_html(text: str) -> Markup:
     markdown = _markdown()
     definitions: dict[str, object] = {}
-    tokens = markdown.parse(printable(NotePage(text).content), definitions)
+    tokens = markdown.parse(printable(Assistant.note_parts(text).content), definitions)
     for token in tokens:
         # The content security policy refuses the inline styles that align a table's columns.
         if alignment := token.attrs.pop("style", None):
@@ -55,8 +38,7 @@ def gist_of(text: str) -> str:
 
 @lru_cache(maxsize=1000)
 def _gist(opening: str) -> str:
-    findings = [each.text for each in statements_of(opening) if each.citations and each.confirmed]
-    return " ".join(findings) or note_html(opening).striptags()
+    return " ".join(Assistant.note_parts(opening).findings) or note_html(opening).striptags()
 
 
 def changed_lines(before: str, after: str) -> Iterator[tuple[str, str]]:

@@ -20,18 +20,19 @@ def reports(request: Request, served: Served, page: PageNumber = 1) -> Response:
 
 
 @router.get("/reports/{name}")
-def report(request: Request, name: str, served: Served) -> Response:
-    reading = read_report(served.shelf.path(name))
+async def report(request: Request, name: str, served: Served) -> Response:
+    reading = await asyncio.to_thread(lambda: read_report(served.shelf.path(name)))
+    watches = await asyncio.to_thread(served.watches.all)
     run = reading.record.run if reading.record else ""
     return render(
         request,
         "report.html",
         name=name,
         title=reading.document.title,
-        article=Markup(to_fragment(reading.document)),
+        article=Markup(await asyncio.to_thread(to_fragment, reading.document)),
         run=run,
-        notes=served.assistant.library.notes.filed_by(run),
-        watch=next((each for each in served.watches.all() if each.report == name), None),
+        notes=await served.assistant.notes_from(run),
+        watch=next((each for each in watches if each.report == name), None),
     )
 
 

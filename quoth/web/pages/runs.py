@@ -4,12 +4,12 @@ import asyncio
 
 from fastapi import APIRouter, Request, Response
 
+from quoth.handoffs import UNFINISHED
 from quoth.web import uploads
 from quoth.web.pages.answers import answer_html
 from quoth.web.pages.paging import PageNumber, paged, window
 from quoth.web.pages.timeline import timeline
 from quoth.web.rendering import render
-from quoth.web.running.backlog import UNFINISHED
 from quoth.web.services import Served
 
 router = APIRouter()
@@ -48,6 +48,6 @@ async def run(request: Request, run: str, served: Served) -> Response:
         run=state,
         given=found.input if isinstance(found.input, dict) else {},
         answer=await asyncio.to_thread(answer_html, state),
-        notes=await asyncio.to_thread(served.assistant.library.notes.filed_by, state.run),
+        notes=await served.assistant.notes_from(state.run),
         timeline=timeline(steps),
     )

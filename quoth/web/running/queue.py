@@ -8,11 +8,10 @@ from typing import Unpack
 
 from quoth.assistant import Assistant
 from quoth.commands.options import Spending, clean_questions
-from quoth.errors import NotFoundError
+from quoth.errors import ConflictError, NotFoundError
 from quoth.events import Finished, Notice
 from quoth.library.runs import Run
-from quoth.web.failures import BusyError, ConflictError
-from quoth.web.running.backlog import CANCELLED, Backlog
+from quoth.web.failures import BusyError
 from quoth.web.running.messages import Cancel, Ended, Prompt, Settled, Told, UserAnswer
 from quoth.web.running.queued_run import QueuedRun
 from quoth.web.running.worker_process import WorkerProcess
@@ -20,6 +19,7 @@ from quoth.web.running.worker_process import WorkerProcess
 _REMEMBERED = 50
 _MAX_CRASHES = 3
 _CANCEL_SECONDS = 10
+_CANCELLED = "Cancelled. Nothing is lost: resume it to carry on."
 _CRASHED = "The worker process kept dying, perhaps for lack of memory. Resume the run to try again."
 
 
@@ -30,7 +30,7 @@ class Queue:
         self.closed = False
         self._past: dict[str, QueuedRun] = {}
         self._settings = assistant.settings.server
-        self._backlog = Backlog(assistant.library, on_result)
+        self._backlog = assistant.backlog(on_result)
         self._workshop = WorkerProcess(assistant.settings, self._hear, self._worker_lost)
         self._door = asyncio.Lock()
         self._endings: dict[str, asyncio.Task[None]] = {}
@@ -142,7 +142,7 @@ class Queue:
         job.prompts.clear()
         job.begun = False
         if job.run.id not in self._endings and not job.over.is_set():
-            failure = CANCELLED if job.cancelled else error
+            failure = _CANCELLED if job.cancelled else error
             self._endings[job.run.id] = asyncio.create_task(self._retire(job, failure))
 
     async def _retire(self, job: QueuedRun, failure: str) -> None:

@@ -8,10 +8,9 @@ from pydantic import Field
 
 from quoth.assistant import Assistant
 from quoth.events import Finished, Handed
-from quoth.handoffs import Result
-from quoth.library.runs import INTERRUPTED, Run
+from quoth.handoffs import INTERRUPTED, UNFINISHED, Result
+from quoth.library.runs import Run
 from quoth.records.steps import Step
-from quoth.web.running.backlog import UNFINISHED
 from quoth.web.running.messages import Prompt
 from quoth.web.running.queue import Queue
 from quoth.web.running.queued_run import Happening, QueuedRun, next_after
@@ -50,7 +49,7 @@ async def _state(found: Run, job: QueuedRun | None, assistant: Assistant) -> Run
     if job:
         result = Result(run=found.id, status=job.status)
     elif result.status in UNFINISHED:
-        result, elsewhere = await asyncio.to_thread(_unowned, found, assistant)
+        result, elsewhere = await _unowned(found, assistant)
     in_reports = result.report and result.report.parent == assistant.workspace.reports
     return RunState(
         **dict(result),
@@ -64,12 +63,11 @@ async def _state(found: Run, job: QueuedRun | None, assistant: Assistant) -> Run
     )
 
 
-def _unowned(run: Run, assistant: Assistant) -> tuple[Result, bool]:
+async def _unowned(run: Run, assistant: Assistant) -> tuple[Result, bool]:
     """Return the result, and whether another process is at work. A killed one could not say."""
-    runs = assistant.library.runs
-    live, run = runs.is_live(run.id), runs.get(run.id)
+    live, run = await assistant.is_live(run.id), await assistant.run(run.id)
     killed = Result(run=run.id, status="failed", message=INTERRUPTED)
-    return killed if runs.standing(run) == "interrupted" else run.result, live
+    return killed if await assistant.standing(run) == "interrupted" else run.result, live
 
 
 async def follow(

@@ -80,7 +80,7 @@ class Worker:
             return await self._ask(run, prompt) is True
 
         # A terminal may have taken it up, or the last server's worker may still be leaving.
-        while await asyncio.to_thread(self._assistant.library.runs.is_live, run):  # noqa: ASYNC110
+        while await self._assistant.is_live(run):  # noqa: ASYNC110
             await asyncio.sleep(0.5)
         user = User(review, approve)
         await self._assistant.resume(run, on_event=emit, user=user, **order.spending)

@@ -1,28 +1,24 @@
 """The runs that the server has promised to finish, kept where a kill cannot lose them."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from typing import Any
 
-from quoth.commands.options import Spending
-from quoth.handoffs import Result
-from quoth.library import Library
-from quoth.library.runs import Run
-
-UNFINISHED = ("queued", "waiting", "running")
-CANCELLED = "Cancelled. Nothing is lost: resume it to carry on."
+from quoth.handoffs import UNFINISHED, Result
+from quoth.library.archive import Archive
+from quoth.library.runs import Run, Runs
 
 
 class Backlog:
-    def __init__(self, library: Library, on_result: Callable[[Run], None]):
-        """`on_result` is called in the transaction that takes a run off the backlog."""
-        self._archive = library.archive
-        self._runs = library.runs
+    def __init__(self, archive: Archive, runs: Runs, on_result: Callable[[Run], None]):
+        self._archive = archive
+        self._runs = runs
         self._on_result = on_result
 
-    def add(self, run: str, spending: Spending) -> None:
+    def add(self, run: str, spending: Mapping[str, object]) -> None:
         self._archive.change("REPLACE INTO backlog VALUES (?, ?)", run, json.dumps(spending))
 
-    def all(self) -> list[tuple[Run, Spending]]:
+    def all(self) -> list[tuple[Run, Any]]:
         rows = self._archive.rows("SELECT run, spending FROM backlog ORDER BY rowid")
         return [(self._runs.get(run), json.loads(spending)) for run, spending in rows]
 

@@ -1,0 +1,13 @@
+"""The Python API, and the one place where Quoth's parts are wired together.
+
+Each method imports its own machinery, so that a quick command loads only what it uses.
+"""
+
+from quoth.assistant.archive import ArchiveMethods
+from quoth.assistant.extending import ExtensionMethods
+from quoth.assistant.research import ResearchMethods
+from quoth.assistant.serving import ServerMethods
+
+
+class Assistant(ResearchMethods, ArchiveMethods, ExtensionMethods, ServerMethods):
+    """Quoth's commands as async methods, on one workspace."""

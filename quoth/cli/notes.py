@@ -41,7 +41,7 @@ def notes(
 
     async def listed(assistant: "Assistant") -> "list[Note]":
         found = await assistant.notes(tag, limit + 1, deleted=deleted)
-        for problem in assistant.library.notes.problems():
+        for problem in await assistant.note_problems():
             tell(f"Not a note: {problem}")
         return found
 

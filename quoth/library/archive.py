@@ -10,8 +10,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from quoth.errors import QuothError
-from quoth.library.migrations import FORMAT, format_of, migrate
+from quoth.errors import ArchiveError as ArchiveError
+from quoth.library.migrations import FORMAT, create, format_of, migrate
 from quoth.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 _PATIENCE_SECONDS = 120
 _DAMAGED = (
     "Run `quoth restore` with a backup. "
-    "Without one, move it aside: your notes are recovered from their files."
+    "Without one, move archive.db aside: your notes are recovered from their files."
 )
 _REMEDIES = {
     sqlite3.SQLITE_BUSY: "Another program is holding it. Close that program and try again.",
@@ -33,16 +33,23 @@ _REMEDIES = {
 }
 
 
-class ArchiveError(QuothError):
-    """The archive cannot be read or written, for a reason outside Quoth."""
-
-
 class DamagedArchiveError(ArchiveError):
     """The file is not, or no longer, a sound database."""
 
 
 class _Connection(sqlite3.Connection):
     inode: int
+
+
+@contextmanager
+def decoding(what: str) -> Iterator[None]:
+    """Wrap code that only turns rows into records. Quoth wrote them, so a fault is damage."""
+    try:
+        yield
+    except (ValueError, KeyError, TypeError) as error:
+        raise DamagedArchiveError(
+            f"A stored {what} in notes/archive.db is damaged. {_DAMAGED}"
+        ) from error
 
 
 def moment(time: datetime) -> str:
@@ -143,7 +150,10 @@ class Archive:
         path = self.workspace.archive
         if not path.exists():
             self._prepare()
-        inode = path.stat().st_ino
+        status = path.stat()
+        if not status.st_size:  # SQLite would begin a new database in it, and delete its log.
+            raise DamagedArchiveError(f"Cannot use {path}: the file is empty. {_DAMAGED}")
+        inode = status.st_ino
         with self._pool_lock:
             while self._idle:
                 # An old connection would go on writing to a file that has been deleted.
@@ -165,7 +175,10 @@ class Archive:
             raise
 
     def _configured(self, connection: _Connection) -> _Connection:
-        if format_of(connection, self.workspace.archive) < FORMAT:
+        path = self.workspace.archive
+        if (found := format_of(connection, path)) == 0:
+            raise DamagedArchiveError(f"Cannot use {path}: it holds no archive. {_DAMAGED}")
+        if found < FORMAT:
             self._prepare()
         connection.row_factory = sqlite3.Row
         connection.execute("PRAGMA foreign_keys = ON")
@@ -175,7 +188,7 @@ class Archive:
         try:
             self.workspace.notes.mkdir(parents=True, exist_ok=True)
             with self.lock("migration"):
-                migrate(self.workspace.archive)
+                (migrate if self.workspace.archive.exists() else create)(self.workspace.archive)
         except OSError as error:
             raise ArchiveError(
                 f"Cannot create {error.filename}: {error.strerror}. "
@@ -189,10 +202,14 @@ class Archive:
         except sqlite3.DatabaseError as error:
             # The low byte of an extended result code is its primary code.
             remedy = _REMEDIES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
+            # A value that is not UTF-8, or not JSON, has no code of its own.
+            if str(error).startswith(("Could not decode", "malformed JSON")):
+                remedy = _DAMAGED
             if remedy is None:
                 raise
             kind = DamagedArchiveError if remedy == _DAMAGED else ArchiveError
-            raise kind(f"Cannot use {self.workspace.archive}: {error}. {remedy}") from error
+            cause = str(error).partition(" with text ")[0]
+            raise kind(f"Cannot use {self.workspace.archive}: {cause}. {remedy}") from error
 
 
 def _storable(parameters: Iterable[object]) -> list[object]:

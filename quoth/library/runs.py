@@ -8,32 +8,21 @@ import secrets
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import datetime
 from pathlib import Path
 
 from pydantic import JsonValue
 
 from quoth.document.report import Report
 from quoth.errors import NotFoundError, UsageError
+from quoth.handoffs import INTERRUPTED as INTERRUPTED
 from quoth.handoffs import Result, Status
-from quoth.library.archive import Archive, moment
-from quoth.records import Record, now
+from quoth.handoffs import Run as Run
+from quoth.library.archive import Archive, decoding, moment
+from quoth.records import now
 from quoth.records.steps import Journal, Step
 
-INTERRUPTED = "Interrupted."
-"""The message of a run that was cancelled."""
 # `is_live` holds a run's lock for an instant, which must not turn a new owner away.
 _PROBE_SECONDS = 0.3
-
-
-class Run(Record):
-    id: str
-    kind: str
-    topic: str
-    input: JsonValue
-    """All that is needed to start the run again."""
-    created: datetime
-    result: Result
 
 
 class Runs:
@@ -141,7 +130,7 @@ class Runs:
         steps = self._archive.column(
             "SELECT step FROM steps WHERE run = ? ORDER BY started, rowid", run_id
         )
-        return [Step.model_validate_json(step) for step in steps]
+        return list(map(_step, steps))
 
     def claim_name(self, run_id: str, stem: str) -> str:
         """Return a name for the run's report that no other run, report or file has."""
@@ -159,6 +148,7 @@ class Runs:
             *(name, moment(report.created), report.model_dump_json()),
         )
 
+    @decoding("report")
     def report(self, name: str) -> Report | None:
         stored = self._archive.value("SELECT report FROM reports WHERE name = ?", name)
         return None if stored is None else Report.model_validate_json(stored)
@@ -175,11 +165,17 @@ class Runs:
     def _relative(self, path: Path) -> Path:
         return path.relative_to(self._root) if path.is_relative_to(self._root) else path
 
+    @decoding("run")
     def _run(self, row: sqlite3.Row) -> Run:
         result = json.loads(row["result"])
         result["report"] = result["report"] and self._root / result["report"]
         result["notes"] = [self._root / note for note in result["notes"]]
         return Run.model_validate({**row, "input": json.loads(row["input"]), "result": result})
+
+
+@decoding("step of a run")
+def _step(stored: str) -> Step:
+    return Step.model_validate_json(stored)
 
 
 class _StoredJournal:
@@ -197,7 +193,7 @@ class _StoredJournal:
         stored = self._archive.value(
             "SELECT step FROM steps WHERE run = ? AND key = ?", self._run_id, key
         )
-        return None if stored is None else Step.model_validate_json(stored)
+        return None if stored is None else _step(stored)
 
     def _write(self, step: Step) -> None:
         self._archive.change(

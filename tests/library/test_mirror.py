@@ -213,7 +213,10 @@ def test_a_save_in_the_midst_of_filing_survives(library, path, monkeypatch):
 
 @pytest.fixture
 def own(library, workspace):
-    """A note of the user's, which has no `quoth-revision`."""
+    """A note of the user's, which has no `quoth-revision`, and two runs that may extend it."""
+    for name in ("first", "2"):
+        run = library.runs.create("research", "ferries", {"my_files": True})
+        library.archive.change("UPDATE runs SET id = ? WHERE id = ?", name, run.id)
     library.notes.sync()
     (path := workspace.notes / "own.md").write_text("# The Marlow ferry\n\nMine.\n")
     return path

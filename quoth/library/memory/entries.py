@@ -9,7 +9,7 @@ from datetime import datetime
 from enum import IntEnum
 from typing import NamedTuple
 
-from quoth.library.archive import Archive, array, moment
+from quoth.library.archive import Archive, array, decoding, moment
 from quoth.library.notes.statements import statements_of
 from quoth.library.notes.store import NoteStore
 from quoth.library.snapshots import Snapshots, source_of
@@ -103,7 +103,7 @@ class Entries:
     def _prepared(self, snapshot: Snapshot) -> list[tuple[_Entry, str]]:
         if snapshot.source.url.startswith(self._own_output):
             return []  # Memory must not feed on itself.
-        return [(entry, _terms(entry)) for entry in map(_passage_entry, usable(snapshot))]
+        return [(_passage_entry(p), _terms(p.place, p.with_heads())) for p in usable(snapshot)]
 
     def _replace_versions(
         self, url: str, source_id: str, entries: Sequence[tuple[_Entry, str]]
@@ -116,7 +116,9 @@ class Entries:
     def _index_note(self, note: Note) -> None:
         old = self._archive.rows("SELECT * FROM entries WHERE note = ?", note.id)
         entries = [] if note.deleted else list(_note_entries(note))
-        self._replace(old, [(entry, _terms(entry)) for entry in entries], source=None, note=note.id)
+        self._replace(
+            old, [(e, _terms(e.place, e.text)) for e in entries], source=None, note=note.id
+        )
         self._archive.change("DELETE FROM notes_to_index WHERE note = ?", note.id)
 
     def _replace(
@@ -158,18 +160,19 @@ class Entries:
         )
 
 
+@decoding("passage")
 def passage_of(row: sqlite3.Row) -> Passage:
     """Read an entry that has been joined with its source."""
     fields = {"source": source_of(row), "start": row["start"], "text": row["text"]}
     return Passage.model_validate({**fields, **json.loads(row["structure"])})
 
 
-def _terms(entry: _Entry) -> str:
-    return " ".join(terms(f"{entry.place}\n{entry.text}"))
+def _terms(place: str, text: str) -> str:
+    return " ".join(terms(f"{place}\n{text}"))
 
 
 def _passage_entry(passage: Passage) -> _Entry:
-    structure = passage.model_dump_json(include={"headings", "blocks", "page"})
+    structure = passage.model_dump_json(exclude={"source", "start", "text"}, exclude_defaults=True)
     return _Entry(passage.source.url, None, passage.start, passage.place, passage.text, structure)
 
 

@@ -26,8 +26,18 @@ def format_of(connection: sqlite3.Connection, name: object) -> int:
     return found
 
 
+def create(path: Path) -> None:
+    """Make an archive that appears whole, so that an empty file can only mean damage."""
+    draft = path.with_name(f"{path.name}.new")
+    logs = [Path(f"{each}-{log}") for each in (draft, path) for log in ("wal", "shm")]
+    for leftover in (draft, *logs):
+        leftover.unlink(missing_ok=True)
+    migrate(draft)
+    draft.replace(path)
+
+
 def migrate(path: Path) -> None:
-    """Create the archive or bring it up to date, in one transaction for each format."""
+    """Bring the archive up to date, in one transaction for each format."""
     from sqlite_utils import Database, Migrations
 
     migrations = Migrations("quoth")

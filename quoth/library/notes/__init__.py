@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from quoth.errors import NotFoundError, UsageError
+from quoth.errors import ConflictError, NotFoundError, UsageError
 from quoth.handoffs import NoteDraft
 from quoth.library.archive import Archive
 from quoth.library.notes.folder import free_name
@@ -32,7 +32,7 @@ _LINKS = """
 """
 
 
-class EditCollisionError(UsageError):
+class EditCollisionError(ConflictError):
     """The note changed while it was being edited. The edit is kept in its history."""
 
     def __init__(self, current: Note, kept_as: int):
@@ -112,7 +112,7 @@ class Notes:
 
         return Filing(
             self.store, self.mirror, self._memory(), draft, evidence, run, report, language
-        ).carry_out()
+        ).file()
 
     def mark(self, url: str, applies: Callable[[Citation], bool], mark: str) -> None:
         """Put a word of warning on the statements that have such a citation of `url`."""

@@ -14,10 +14,10 @@ from quoth.errors import UsageError
 from quoth.files import write_atomically
 from quoth.library.archive import array
 from quoth.library.notes import folder
-from quoth.library.notes.contents import contents, is_generated
+from quoth.library.notes.index_page import index_page, is_generated
 from quoth.library.notes.merge import merge_pages
 from quoth.library.notes.page import NotePage
-from quoth.library.notes.staleness import stale_base
+from quoth.library.notes.stale_saves import stale_base
 from quoth.library.notes.store import NoteStore
 from quoth.library.stamps import UNSETTLED
 from quoth.records import digest
@@ -49,7 +49,7 @@ class Mirror:
         with self._archive.writing():
             self._read_changes()
             yield
-            self._write_contents()
+            self._write_index_page()
 
     def write(self, note_id: str, file: str, page: NotePage, cause: RevisionCause) -> Note:
         """Save a new revision to the folder and the archive. Call this while `editing`."""
@@ -144,16 +144,17 @@ class Mirror:
     def _saw(self, file: str, stamp: str, problem: str | None = None) -> None:
         self._archive.change("REPLACE INTO note_files VALUES (?, ?, ?)", file, stamp, problem)
 
-    def _write_contents(self) -> None:
+    def _write_index_page(self) -> None:
         path = self._folder / folder.INDEX
         if self._archive.fact("contents") == "current" and path.exists():
             return
         if path.exists() and not is_generated(path.read_text("utf-8-sig", errors="replace")):
             path.rename(self._folder / folder.free_name(self._folder, "my index"))
             self._read_changes()
-        write_atomically(path, contents(self._archive))
+        write_atomically(path, index_page(self._archive))
         self._archive.set_fact("contents", "current")
 
 
 def new_id() -> str:
-    return secrets.token_hex(_ID_LENGTH // 2)
+    """It begins with a letter, or YAML would read `0123456789` and `12e4567890` as numbers."""
+    return secrets.choice("abcdef") + secrets.token_hex(_ID_LENGTH)[: _ID_LENGTH - 1]

@@ -25,7 +25,7 @@ _LABEL_AND_LINKS = re.compile(r"\*\*[^*\n]+[:：]\*\*(?: (?:· )?\[\[[^\[\]\n]+\
 _DASH = "” — "
 
 
-class Placed(NamedTuple):
+class StatementSpan(NamedTuple):
     """A statement, and where it stands in the text that it was read from."""
 
     statement: Statement
@@ -42,15 +42,15 @@ def render(statement: Statement, unconfirmed: str) -> str:
     return f"- {escape(statement.text, code=True)}{mark}\n{quotes}"
 
 
-def read(markdown: str) -> Iterator[Placed]:
+def read(markdown: str) -> Iterator[StatementSpan]:
     """Yield every statement. The user's own paragraphs and items are statements that cite none."""
     for block in _BLOCK.finditer(markdown):
         if not _LABEL_AND_LINKS.fullmatch(block.group()):
-            yield Placed(_statement(block.group()), *block.span())
+            yield StatementSpan(_statement(block.group()), *block.span())
 
 
 def statements_of(text: str) -> list[Statement]:
-    return [placed.statement for placed in read(NotePage(text).content)]
+    return [span.statement for span in read(NotePage(text).content)]
 
 
 def with_blocks(page: NotePage, blocks: Sequence[str]) -> NotePage:
@@ -63,9 +63,9 @@ def with_blocks(page: NotePage, blocks: Sequence[str]) -> NotePage:
 
 def without_source(text: str, urls: Collection[str]) -> str:
     """Return `text` without the statements that cite any of `urls`."""
-    for placed in reversed(list(read(text))):
-        if any(citation.url in urls for citation in placed.statement.citations):
-            text = text[: placed.start] + text[placed.end :].removeprefix("\n").removeprefix("\n")
+    for span in reversed(list(read(text))):
+        if any(citation.url in urls for citation in span.statement.citations):
+            text = text[: span.start] + text[span.end :].removeprefix("\n").removeprefix("\n")
     return text
 
 

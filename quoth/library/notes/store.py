@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import PurePosixPath
 from typing import Literal
 
-from quoth.library.archive import Archive, array, moment
+from quoth.library.archive import Archive, array, decoding, moment
 from quoth.library.notes.page import NotePage, name_key, tidy_title
 from quoth.library.notes.statements import statements_of
 from quoth.records import now
@@ -67,6 +67,7 @@ class NoteStore:
             *(key, name_key(name)),
         )
 
+    @decoding("revision of a note")
     def history(self, note_id: str) -> list[Revision]:
         rows = self.archive.rows("SELECT * FROM revisions WHERE note = ? ORDER BY number", note_id)
         return [Revision.model_validate(dict(row)) for row in rows]
@@ -141,5 +142,6 @@ def _keys(note: Note) -> dict[KeyKind, Iterable[str]]:
     }
 
 
+@decoding("note")
 def _note(row: sqlite3.Row) -> Note:
     return Note.model_validate({**row, "tags": json.loads(row["tags"])})

@@ -58,7 +58,7 @@ class Walk:
             try:
                 entries, ignores = self._entries_of(folder), ignores.inside(folder)
             except OSError as error:
-                self._skip(folder, cannot_open(error))
+                self._cannot_open(folder, error)
                 continue
             waiting += ((inner, ignores) for inner in self._sort_out(entries, ignores, root)[::-1])
         if len(self.skipped) == known and not any(p.is_relative_to(root) for p in self.files):
@@ -99,7 +99,7 @@ class Walk:
         try:
             status = path.stat()
         except OSError as error:
-            self._skip(path, cannot_open(error))
+            self._cannot_open(path, error)
             return
         if not stat.S_ISREG(status.st_mode):
             self._skip(path, "It is a device or a pipe. Save its contents in a file.")
@@ -109,6 +109,14 @@ class Walk:
             self.files[path] = status
         if len(self.files) > MAX_DOCUMENTS:
             raise _too_many(f"{MAX_DOCUMENTS:,} documents")
+
+    def _cannot_open(self, path: Path, error: OSError) -> None:
+        skipped = Skipped(
+            url=path.as_uri(),
+            reason=cannot_open(error),
+            state="gone" if isinstance(error, FileNotFoundError) else "unavailable",
+        )
+        self.skipped.append(skipped)
 
     def _skip(self, path: Path, reason: str) -> None:
         self.skipped.append(Skipped(url=path.as_uri(), reason=reason))

@@ -27,6 +27,7 @@ class Intake:
         self._web = web
         self._emit = emit
         self._readings: dict[str, FileState | None] = {}
+        self._unread: list[Skipped] = []
         self._done = self._total = 0
         # Cutting text holds the interpreter, so two threads at it would only slow each other.
         self._storing = asyncio.Lock()
@@ -38,7 +39,8 @@ class Intake:
     @property
     def skipped(self) -> tuple[Skipped, ...]:
         readings = filter(None, self._readings.values())
-        return tuple(Skipped(url=r.url, reason=r.problem) for r in readings if r.problem)
+        problems = (Skipped(url=r.url, reason=r.problem) for r in readings if r.problem)
+        return (*sorted(self._unread, key=lambda skipped: skipped.url), *problems)
 
     async def take(self, named: Sequence[str]) -> None:
         if not named:
@@ -57,7 +59,7 @@ class Intake:
         walk = await asyncio.to_thread(Walk, paths, self._library.workspace)
         if walk.notice:
             self._emit(Notice(text=walk.notice))
-        self._readings |= {s.url: FileState(s.url, "", problem=s.reason) for s in walk.skipped}
+        self._unread += dict.fromkeys(walk.skipped)
         return await asyncio.to_thread(self._compare, walk.files)
 
     def _compare(self, files: dict[Path, os.stat_result]) -> list[tuple[Path, str]]:
@@ -70,10 +72,10 @@ class Intake:
         return [(path, stamps[url]) for url, path in paths.items() if url not in same]
 
     async def _read_url(self, url: str) -> None:
-        haul = await self._web.read_named(url)
-        for skipped in haul.skipped:
-            self._readings[url] = FileState(url, "", problem=skipped.reason)
-        for snapshot in haul.snapshots:
+        fetched = await self._web.read_named(url)
+        if not fetched.snapshots:
+            self._unread += fetched.skipped
+        for snapshot in fetched.snapshots:
             self._readings[url] = FileState(
                 snapshot.source.url, "", snapshot.source.id, snapshot.omission
             )
@@ -84,8 +86,8 @@ class Intake:
             self._readings[path.as_uri()] = await self._read_file(path, file_stamp)
             self._advance()
 
-    async def _read_file(self, path: Path, file_stamp: str) -> FileState:
-        url, raw, snapshot, final = path.as_uri(), None, None, False
+    async def _read_file(self, path: Path, file_stamp: str) -> FileState | None:
+        url, raw, snapshot = path.as_uri(), None, None
         try:
             raw = await asyncio.to_thread(load, path)
             document = await self._web.parsers.parse(raw)
@@ -93,16 +95,18 @@ class Intake:
             reading = FileState(url, file_stamp, snapshot.source.id, document.omission)
         except UnreadableError as error:
             # A busy machine or a missing permission is no verdict on the file: it is tried again.
-            final = raw is not None and not isinstance(error, ParserStoppedError)
-            reading = FileState(url, file_stamp if final else UNSETTLED, problem=str(error))
+            if raw is None or isinstance(error, ParserStoppedError):
+                self._unread.append(Skipped(url=url, reason=str(error), state="unavailable"))
+                return None
+            reading = FileState(url, file_stamp, problem=str(error))
         async with self._storing:
-            await asyncio.to_thread(self._store, reading, snapshot, final)
+            await asyncio.to_thread(self._store, reading, snapshot)
         return reading
 
-    def _store(self, reading: FileState, snapshot: Snapshot | None, has_no_text: bool) -> None:
+    def _store(self, reading: FileState, snapshot: Snapshot | None) -> None:
         if snapshot:
             self._library.memory.add(snapshot)
-        elif has_no_text:
+        else:
             self._library.memory.drop(reading.url)
         self._library.files.record(reading)
 

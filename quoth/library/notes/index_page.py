@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 
 from quoth.labels import labels
-from quoth.library.archive import Archive
+from quoth.library.archive import Archive, decoding
 from quoth.library.notes.page import wiki_link
 from quoth.text.markup import escape
 
@@ -19,7 +19,8 @@ def is_generated(text: str) -> bool:
     return not text.strip() or (_WARNING in text and all(map(_GENERATED_LINE.fullmatch, lines)))
 
 
-def contents(archive: Archive) -> str:
+@decoding("note")
+def index_page(archive: Archive) -> str:
     words = labels(archive.fact("language") or "en")
     links: dict[str, list[str]] = defaultdict(list)
     for file, title, tags in archive.rows(

@@ -15,7 +15,7 @@ _SAME_MEANING = 0.92
 _NEIGHBOURS = 5
 
 
-class Twins:
+class Duplicates:
     def __init__(self, store: NoteStore, memory: Memory):
         self._store = store
         self._memory = memory

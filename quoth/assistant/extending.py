@@ -78,14 +78,17 @@ class ExtensionMethods(RunMethods):
         role: str,
         task: str,
         *,
+        my_files: bool = False,
         on_event: Emit = ignore,
         user: User = NOBODY,
         **spending: Unpack[Spending],
     ) -> Result:
-        """Give a custom role a task."""
+        """Give a custom role a task. With `my_files`, its `recall` finds private text too."""
         from quoth.extensions.role import role_request
 
-        errand = await asyncio.to_thread(role_request, role, task, self.settings, **spending)
+        errand = await asyncio.to_thread(
+            role_request, role, task, self.settings, my_files, **spending
+        )
         run = await self._queue("role", f"{errand.role}: {clean_topic(task[:200])}", errand)
         return await self.resume(run.id, on_event=on_event, user=user)
 

@@ -56,6 +56,7 @@ def copy(name: Annotated[str, typer.Argument(help="A bundled role, such as edito
 def run(
     name: Annotated[str, typer.Argument(help="A custom role.")],
     task: Annotated[list[str], typer.Argument(metavar="TASK")],
+    my_files: options.MyFiles = False,
     max_tokens: options.MaxTokens = None,
     max_cost: options.MaxCost = None,
     max_seconds: options.MaxSeconds = None,
@@ -66,6 +67,7 @@ def run(
         lambda assistant, on_event, user: assistant.run_role(
             name,
             " ".join(task),
+            my_files=my_files,
             on_event=on_event,
             user=user,
             max_tokens=max_tokens,

@@ -17,6 +17,9 @@ Sources = Annotated[
     Option(metavar="PATH_OR_URL", help="Read only this file, folder or URL. Repeatable."),
 ]
 Web = Annotated[bool, Option("--web", help="Search the web as well as --sources.")]
+MyFiles = Annotated[
+    bool, Option("--my-files", help="Also use your private documents and notes in the archive.")
+]
 HowDeep = Annotated[Depth, Option(case_sensitive=False, help="How much to read and write.")]
 Language = Annotated[str | None, Option(help="The report's language. Default: the topic's.")]
 Since = Annotated[str | None, Option(metavar="DATE", help="Leave out older sources.")]

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from quoth.cli.common import Json, call, print_json, say, show_events, tell
+from quoth.text.ages import with_age
 
 if TYPE_CHECKING:
     from quoth.records.notes import Hit
@@ -48,7 +49,7 @@ def add(
     ],
     as_json: Json = False,
 ) -> None:
-    """File documents and pages, so that recall and research find them."""
+    """File documents and pages, for recall, ask and research with --my-files."""
     added = call(lambda assistant: assistant.add(named, on_event=show_events))
     read = {source.url for source in added.sources}
     for each in added.skipped:
@@ -101,5 +102,5 @@ def _shown(hit: "Hit") -> str:
     if len(text) > _SHOWN_CHARACTERS:
         text = f"{text[:_SHOWN_CHARACTERS].rstrip()}…"
     lines = textwrap.wrap(text if hit.confirmed else f"{text} (unconfirmed)", 96)
-    body = textwrap.indent("\n".join([*lines, f"{hit.source}, {hit.date}"]), "  ")
+    body = textwrap.indent("\n".join([*lines, f"{hit.source}, {with_age(hit.date)}"]), "  ")
     return f"{hit.title}  [{hit.kind} {hit.id}]\n{body}"

@@ -8,6 +8,7 @@ import typer
 
 from quoth.cli.common import EXIT_INTERRUPTED, call_quietly, print_json, say, tell
 from quoth.errors import QuothError
+from quoth.text.ages import with_age
 
 if TYPE_CHECKING:
     from quoth.assistant import Assistant
@@ -89,7 +90,10 @@ def _cited(result: "Result") -> str:
         marks = {numbers.setdefault(source.id, len(numbers) + 1): source for source in cited}
         references |= marks
         lines.append(f"{sentence.marked} {''.join(f'[{number}]' for number in marks)}")
-    listed = (f"[{n}] {s.title}, {s.url} ({s.retrieved:%Y-%m-%d})" for n, s in references.items())
+    listed = (
+        f"[{n}] {s.title}, {s.url} (read {with_age(s.retrieved.date())})"
+        for n, s in references.items()
+    )
     return "\n".join([*lines, "", *listed]).strip()
 
 

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Unpack
@@ -15,6 +16,9 @@ from quoth.text.lists import listed
 
 MAX_TOPICS = 10_000
 _HEADERS = ("topic", "topics", "question", "questions")
+_TOTAL = re.compile(
+    r"(?:(?:grand |sub-?)?totals?|sum|summe|gesamt|итого|合计|总计|合計|합계)[\W\d]*"
+)
 _STRUCTURED = (".json", ".jsonl", ".yaml", ".yml", ".toml", ".rtf", ".html", ".xml")
 
 
@@ -67,8 +71,21 @@ def _column(text: str, path: Path) -> list[str]:
         rows = _rows(text, delimiter, path)
         for line, row in enumerate(rows):
             if (at := next((at for at, cell in enumerate(row) if _is_header(cell)), -1)) >= 0:
+                _refuse_total(rows, at, path)
                 return [_cell(each, at, len(row), path) for each in rows[line + 1 :]]
     raise UsageError(f"{path} has no column headed `topic`. Add that header, or save it as .txt.")
+
+
+def _refuse_total(rows: list[list[str]], at: int, path: Path) -> None:
+    """A spreadsheet's last row often adds up the others. It may be a topic too, so we ask."""
+    number, row = [each for each in enumerate(rows, start=1) if "".join(each[1]).strip()][-1]
+    topic = row[at] if at < len(row) else ""
+    labels = [topic] if any(map(str.isalpha, topic)) else row if topic.strip() else []
+    if any(_TOTAL.fullmatch(label.strip().casefold()) for label in labels):
+        raise UsageError(
+            f"Row {number} of {path} looks like a total, not a topic: {','.join(row)[:80]!r}. "
+            "Delete that row, or word the topic more fully."
+        )
 
 
 def _rows(text: str, delimiter: str, path: Path) -> list[list[str]]:

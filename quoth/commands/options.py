@@ -89,7 +89,11 @@ def clean_topic(topic: str) -> str:
 
 
 def clean_questions(lines: Iterable[str]) -> tuple[str, ...]:
-    questions = listed(lines)
+    """Only a file has comments. Here, "# of days" is a question."""
+    return _within_limits(listed(lines, comments=False))
+
+
+def _within_limits(questions: tuple[str, ...]) -> tuple[str, ...]:
     if not questions:
         raise UsageError("The plan holds no question. Write one on each line.")
     if len(questions) > MAX_QUESTIONS or max(map(len, questions)) > _MAX_QUESTION_CHARACTERS:
@@ -102,8 +106,9 @@ def clean_questions(lines: Iterable[str]) -> tuple[str, ...]:
 
 def read_plan(plan: str | Path | Sequence[str]) -> tuple[str, ...]:
     """Return the questions of a plan that is given as a file, or as the questions themselves."""
-    lines = read_text(Path(plan)).splitlines() if isinstance(plan, str | Path) else plan
-    return clean_questions(lines)
+    if isinstance(plan, str | Path):
+        return _within_limits(listed(read_text(Path(plan)).splitlines()))
+    return clean_questions(plan)
 
 
 def locate(sources: str | Path | Iterable[str | Path]) -> tuple[str, ...]:

@@ -11,9 +11,9 @@ from quoth.extensions.plugins.extension import Extension
 from quoth.library.snapshots import Snapshots
 from quoth.records import Record, digest
 from quoth.records.documents import Passage
-from quoth.retrieval.keywords import contained
 from quoth.retrieval.usable import usable
 from quoth.sources.extract.document import Piece, compose, tidy
+from quoth.text.terms import coverage
 
 _PASSAGES_A_CALL = 8
 _MAX_ADDRESS = 300
@@ -35,7 +35,7 @@ def keep(added: Extension, arguments: Json, value: Any, task: str, store: Snapsh
     address = _address(added.tool.name, given)
     snapshot = store.put(compose(pieces).snapshot(address, title, {}, private=not added.public))
     passages = usable(snapshot)
-    best = sorted(passages, key=lambda each: -contained(task[:1000], each.text))[:_PASSAGES_A_CALL]
+    best = sorted(passages, key=lambda each: -coverage(task[:1000], each.text))[:_PASSAGES_A_CALL]
     best.sort(key=lambda each: each.start)
     return Returned(value=value, passages=tuple(best), left_out=len(passages) - len(best))
 

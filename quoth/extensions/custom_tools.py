@@ -25,11 +25,11 @@ Search = Callable[[str, int], Awaitable[FetchedPages]]
 
 
 class CustomTools:
-    def __init__(self, search: Search, library: Library, today: date):
+    def __init__(self, search: Search, library: Library, today: date, *, my_files: bool):
         self._search = search
         self._library = library
         self._today = today
-        self.recalls_private = True
+        self._my_files = my_files
         self.ledger = Ledger()
         self.calculations: list[Calculation] = []
 
@@ -55,7 +55,7 @@ class CustomTools:
     def recall(self, query: str) -> list[Passage]:
         """Look up what the user's past research holds."""
         self._library.memory.catch_up(seconds=2)
-        return self._library.memory.passages(query, _PASSAGES, private=self.recalls_private)
+        return self._library.memory.passages(query, _PASSAGES, private=self._my_files)
 
     def today(self) -> date:
         """Get today's date."""

@@ -34,6 +34,7 @@ MAX_TASK_CHARACTERS = 200_000
 class RoleRequest(Limits):
     role: str
     task: str
+    my_files: bool = False
 
 
 class RoleReply(Record):
@@ -47,20 +48,32 @@ class RoleAnswer(RoleReply):
     sentences: tuple[Sentence, ...] = ()
     evidence: tuple[Evidence, ...] = ()
     removed: tuple[Removed, ...] = ()
+    private: bool = False
+    """Whether the role had read private text, even if it cites none."""
 
 
 def role_request(
-    role: str, task: str, settings: Settings, **spending: Unpack[Spending]
+    role: str, task: str, settings: Settings, my_files: bool, **spending: Unpack[Spending]
 ) -> RoleRequest:
     card = Cards(settings.workspace).custom(role, settings.chat)
     if not task.strip() or len(task) > MAX_TASK_CHARACTERS:
         raise UsageError(f"Give the role a task of up to {MAX_TASK_CHARACTERS:,} characters.")
-    return RoleRequest(role=card.name, task=task.strip(), **dict(limits_of({}, **spending)))
+    _check_reach(card, my_files)
+    limits = dict(limits_of({}, **spending))
+    return RoleRequest(role=card.name, task=task.strip(), my_files=my_files, **limits)
+
+
+def _check_reach(card: Card, my_files: bool) -> None:
+    if my_files and "search" in card.tools:
+        raise UsageError(
+            f"The role {card.name} searches the web, so it cannot be given your files. "
+            f"Take `search` out of {card.path}, or go without them."
+        )
 
 
 async def run_role(context: RunContext) -> Result:
     errand = RoleRequest.model_validate(context.run.input)
-    answer = await consult(context, errand.role, errand.task, "task")
+    answer = await consult(context, errand.role, errand.task, "task", my_files=errand.my_files)
     remarks = (f"Removed: {each.text} {each.reason}" for each in answer.removed)
     chosen = [Sentence(text=answer.choice, kind="judgement")] if answer.choice else []
     return Result(
@@ -74,9 +87,11 @@ async def run_role(context: RunContext) -> Result:
     )
 
 
-async def consult(context: RunContext, role: str, task: str, assignment: str) -> RoleAnswer:
+async def consult(
+    context: RunContext, role: str, task: str, assignment: str, *, my_files: bool
+) -> RoleAnswer:
     card = context.cards.custom(role, context.settings.chat)
-    kit = await kit_for(context, card)
+    kit = await kit_for(context, card, my_files=my_files)
     outcome = await context.work(task_for(card, kit, task, assignment))
     if outcome.handoff is None:
         raise QuothError(
@@ -92,19 +107,22 @@ async def consult(context: RunContext, role: str, task: str, assignment: str) ->
     else:
         answer = RoleAnswer(text=said.text, choice=said.choice, evidence=tuple(kit.ledger))
     await context.hand(card.name, "user", assignment, answer, answer.choice or answer.text[:200])
-    return answer
+    private = any(item.passage.source.private for item in kit.ledger)
+    return answer.model_copy(update={"private": private})
 
 
-async def kit_for(context: RunContext, card: Card, given: Search | None = None) -> CustomTools:
+async def kit_for(
+    context: RunContext, card: Card, given: Search | None = None, *, my_files: bool = False
+) -> CustomTools:
+    _check_reach(card, my_files)
     view = (await load_guidance(context)).web_view(context.reuse_after(fresh=False))
 
     async def search(query: str, pages: int) -> FetchedPages:
         async with context.open_web(view) as web:
             return await web.search(query, pages)
 
-    kit = CustomTools(given or search, context.library, context.run.created.date())
-    kit.recalls_private = "search" not in card.tools
-    return kit
+    today = context.run.created.date()
+    return CustomTools(given or search, context.library, today, my_files=my_files)
 
 
 def task_for(card: Card, kit: CustomTools, task: str, assignment: str) -> Task:

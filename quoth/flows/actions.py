@@ -14,13 +14,13 @@ from quoth.agent.policy import Task
 from quoth.agent.recorder import Recorder
 from quoth.commands.ask import answer
 from quoth.commands.options import clean_topic
-from quoth.errors import QuothError
+from quoth.errors import QuothError, UsageError
 from quoth.events import Event, Notice
 from quoth.extensions.citing import lines_of
 from quoth.extensions.role import consult, marked
 from quoth.flows.definition import FlowStep
 from quoth.flows.request import FlowRequest
-from quoth.flows.templates import filled, text_of
+from quoth.flows.templates import as_template, filled, references, text_of
 from quoth.handoffs import Enquiry, Limits, Result
 from quoth.records.documents import Evidence
 from quoth.team.context import RunContext
@@ -42,12 +42,33 @@ class Actions:
         self, step: FlowStep, scope: Mapping[str, Any], place: str, attempt: str, width: int
     ) -> Json:
         """Return the step's outputs. `place` is the same for every attempt, and `attempt` not."""
+        private = _private_input(step, scope)
+        if private and self._searches(step, scope):
+            raise UsageError(
+                f"It would search the web with text from the step {private}, which rests on your "
+                "private files. Word it without that text, or keep it off the web."
+            )
+        outputs = await self._act(step, scope, place, attempt, width)
+        return outputs | {"private": bool(private or outputs.get("private"))}
+
+    def _searches(self, step: FlowStep, scope: Mapping[str, Any]) -> bool:
+        if step.kind == "research":
+            return self._request.brief(step.id, filled(step.with_, scope)).web
+        cards, chat = self._context.cards, self._context.settings.chat
+        return step.kind == "role" and "search" in cards.custom(step.subject, chat).tools
+
+    async def _act(
+        self, step: FlowStep, scope: Mapping[str, Any], place: str, attempt: str, width: int
+    ) -> Json:
         match step.kind:
             case "role":
-                said = await consult(
-                    self._context, step.subject, text_of(step.task, scope), attempt
-                )
-                return {"text": said.text, "choice": said.choice, "sources": _cited(said.evidence)}
+                task = text_of(step.task, scope)
+                my_files = filled(step.with_, scope).get("my_files", False)
+                if not isinstance(my_files, bool):
+                    raise UsageError(f"`my_files` is true or false, not {my_files!r}.")
+                said = await consult(self._context, step.subject, task, attempt, my_files=my_files)
+                outputs: Json = {"text": said.text, "choice": said.choice}
+                return outputs | {"sources": _cited(said.evidence), "private": said.private}
             case "tool":
                 call = Call(step.subject, filled(step.with_, scope))
                 value = await self._call(call, attempt, step.timeout)
@@ -57,7 +78,11 @@ class Actions:
                 asked = Permission(role=ROLE, action=step.id, details=text_of(step.subject, scope))
                 await self._context.approvals.require(asked, attempt, attempt)
                 return {}
-        return _outputs(step.kind, await self._run(step, scope, place, width))
+        result, runs = await self._run(step, scope, place, width), self._context.library.runs
+        report = await asyncio.to_thread(runs.report, result.report.stem) if result.report else None
+        evidence = report.evidence if report else result.evidence
+        private = any(item.passage.source.private for item in evidence)
+        return _outputs(step.kind, result) | {"private": private}
 
     async def _call(self, call: Call, attempt: str, seconds: float | None) -> Any:
         assert self._context.added_tools
@@ -145,6 +170,16 @@ class Actions:
             self._context.emit(event)
 
 
+def _private_input(step: FlowStep, scope: Mapping[str, Any]) -> str | None:
+    """Return the id of an earlier step whose private text this one takes in."""
+    items = as_template(step.for_each) if isinstance(step.for_each, str) else step.for_each
+    chains = list(references([step.subject, step.task, step.with_, items]))
+    named = [chain[1] for chain in chains if chain[0] == "steps" and len(chain) == 2]
+    # `steps` alone, or with a key that is worked out, may be any of them.
+    taken = scope["steps"] if chains.count(("steps",)) > len(named) else named
+    return next((name for name in taken if scope["steps"][name].get("private")), None)
+
+
 def _outputs(kind: str, result: Result) -> Json:
     found = result.status != "no_evidence"
     shared: Json = {"found": found, "status": result.status, "run": result.run}
@@ -154,5 +189,8 @@ def _outputs(kind: str, result: Result) -> Json:
 
 
 def _cited(evidence: Sequence[Evidence]) -> JsonValue:
-    sources = {item.passage.source.url: item.passage.source.title for item in evidence}
-    return [{"title": title, "url": url} for url, title in sources.items()]
+    sources = {item.passage.source.url: item.passage.source for item in evidence}
+    return [
+        {"title": source.title, "url": url, "retrieved": str(source.retrieved.date())}
+        for url, source in sources.items()
+    ]

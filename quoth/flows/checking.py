@@ -9,7 +9,13 @@ from quoth.errors import UsageError
 from quoth.flows.definition import MAX_STEPS, Flow, FlowStep, actions_in
 from quoth.flows.templates import as_template, references
 
-RESEARCH_OPTIONS = ("sources", "web", "plan", "depth", "language", "since", "fresh", "formats")
+_OPTIONS = {
+    "research": (
+        *("sources", "web", "my_files", "plan", "depth"),
+        *("language", "since", "fresh", "formats"),
+    ),
+    "role": ("my_files",),
+}
 
 Known = Mapping[str, "Known | None"]
 """The variables at a place in the file. None is a value whose keys cannot be known yet."""
@@ -61,10 +67,10 @@ class _Checker:
         self.check(place, None, known, step.if_, step.for_each)
         inside = known if step.for_each is None else {**known, "item": None}
         self.check(place, [step.subject, step.task, step.with_], inside)
-        for key in step.with_ if step.kind == "research" else ():
-            if key not in RESEARCH_OPTIONS:
-                advice = choices(key, RESEARCH_OPTIONS)
-                self.faults.append(f"{place}: research has no option `{key}`. {advice}")
+        for key in step.with_ if step.kind in _OPTIONS else ():
+            if key not in _OPTIONS[step.kind]:
+                advice = choices(key, _OPTIONS[step.kind])
+                self.faults.append(f"{place}: {step.kind} has no option `{key}`. {advice}")
         self.steps[step.id] = _fields(step)
         self.walk(step.on_failure, {**known, "error": None})
 

@@ -17,7 +17,7 @@ _FOR_ANY_ACTION = {"id", "if_", "for_each", "at_once", "retries", "on_failure", 
 _KEYS = {
     "research": {*_FOR_ANY_ACTION, "timeout", "with_"},
     "ask": {*_FOR_ANY_ACTION, "timeout"},
-    "role": {*_FOR_ANY_ACTION, "timeout", "task"},
+    "role": {*_FOR_ANY_ACTION, "timeout", "task", "with_"},
     "tool": {*_FOR_ANY_ACTION, "timeout", "with_"},
     "approval": _FOR_ANY_ACTION - {"retries"},
     "then": {"if_", "else_"},
@@ -103,7 +103,7 @@ class Flow(Definition):
 
 def blank_outputs(kind: str) -> dict[str, JsonValue]:
     """Return every output of such a step, as it stands if the step failed or has not run."""
-    return {"ok": False, "text": "", "error": "", **_OUTPUTS[kind]}
+    return {"ok": False, "text": "", "error": "", "private": False, **_OUTPUTS[kind]}
 
 
 def parse_flow(text: str, path: Path) -> Flow:

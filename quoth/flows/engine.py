@@ -130,6 +130,7 @@ class _Walk:
             "ok": all(each["ok"] for each in results),
             "text": "\n\n".join(each["text"] for each in results if each["text"]),
             "error": "\n".join(dict.fromkeys(each["error"] for each in results if each["error"])),
+            "private": any(each.get("private") for each in results),
             "results": results,
         }
 

@@ -35,6 +35,9 @@ class Tools:
             tuple[str, ...], Field(description="URLs, files or folders to read, not the web")
         ] = (),
         web: Annotated[bool, Field(description="Search the web as well as `sources`")] = False,
+        my_files: Annotated[
+            bool, Field(description="Also use the user's private archive. Only if they ask for it")
+        ] = False,
         depth: Depth = "standard",
         language: Annotated[str | None, Field(description="Default: the topic's")] = None,
         since: _Since = None,
@@ -46,7 +49,14 @@ class Tools:
         """
         named = [self._source(name) for name in map(str.strip, sources) if name]
         run = await self.assistant.submit(
-            topic, sources=named, web=web, depth=depth, language=language, since=since, fresh=fresh
+            topic,
+            sources=named,
+            web=web,
+            my_files=my_files,
+            depth=depth,
+            language=language,
+            since=since,
+            fresh=fresh,
         )
         return await self.resume(context, run.id)
 
@@ -67,7 +77,10 @@ class Tools:
     async def recall(
         self, query: str, limit: int = 10, tag: str | None = None, since: _Since = None
     ) -> list[Hit]:
-        """Find notes and source passages from past research, best first. No web, no chat model."""
+        """Find notes and source passages from past research, best first. No web, no chat model.
+
+        Each `date` is when the text was read: it may have changed since.
+        """
         return await self.assistant.recall(query, limit, tag, since)
 
     async def ask(
@@ -79,6 +92,7 @@ class Tools:
         """Answer briefly from past research alone, with the evidence for each sentence.
 
         The status `no_evidence` means that the archive does not know, and `research` may.
+        Each quote's `retrieved` is when it was read: it may have changed since.
         """
         result = await with_progress(
             context, lambda emit: self.assistant.ask(question, after=after, on_event=emit)

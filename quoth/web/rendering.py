@@ -12,6 +12,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from quoth.publish.references import site_of
 from quoth.records import now
+from quoth.text.ages import with_age
 from quoth.text.markup import one_line, printable, safe_url
 
 _AGES = ((86_400, "day"), (3600, "hour"), (60, "minute"))
@@ -61,6 +62,7 @@ _templates.filters.update(
     clip=clip,
     many=count,
     when=_when,
+    with_age=with_age,
     site=site_of,
     web_url=safe_url,
     segment=lambda text: quote(text, safe="", errors="replace"),

@@ -57,7 +57,7 @@ async def test_recalled_files_reach_neither_a_web_researcher_nor_the_web(
         *(reply.always() if at == 1 else reply for at, reply in enumerate(replies))
     ) as model:
         assistant = assistant_with(model.environment)
-        result = await assistant.research(TOPIC)
+        result = await assistant.research(TOPIC, my_files=True)
 
     steps = await assistant.trace(result.run)
     sent = [step.output for step in steps if step.name == "Assignment"]

@@ -8,8 +8,9 @@ from fastapi import APIRouter, Query, UploadFile
 from pydantic import Field
 
 from quoth.commands.add import Added
-from quoth.errors import NotFoundError
+from quoth.errors import NotFoundError, UsageError
 from quoth.handoffs import MAX_TOPIC_CHARACTERS
+from quoth.records.documents import Skipped
 from quoth.records.notes import Forgotten, Hit
 from quoth.web import uploads
 from quoth.web.api.shapes import Body, Limit
@@ -68,18 +69,24 @@ async def add_sources(body: Sources, served: Served) -> Added:
 async def upload(files: list[UploadFile], served: Served) -> Added:
     """Keep documents in `uploads/`, and file them. Those under `skipped` are not kept."""
     workspace = served.assistant.workspace
-    names = [uploads.safe_name(file.filename or "") for file in files]
+    named, refused = [], []
+    for file in files:
+        try:
+            named.append((uploads.safe_name(file.filename or ""), file))
+        except UsageError as error:
+            refused.append(Skipped(url=file.filename or "", reason=str(error)))
+    if not named:
+        raise UsageError(" ".join(each.reason for each in refused))
     before = {each.name for each in await asyncio.to_thread(uploads.listed, workspace)}
     paths = [
-        await asyncio.to_thread(uploads.keep, workspace, name, file.file)
-        for name, file in zip(names, files, strict=True)
+        await asyncio.to_thread(uploads.keep, workspace, name, file.file) for name, file in named
     ]
     added = await served.assistant.add(paths)
     unread = {each.url for each in added.skipped} - {each.url for each in added.sources}
     for path in paths:
         if path.as_uri() in unread and path.name not in before:
             await asyncio.to_thread(path.unlink, missing_ok=True)
-    return added
+    return added.model_copy(update={"skipped": (*added.skipped, *refused)})
 
 
 @router.get("/documents")

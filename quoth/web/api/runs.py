@@ -30,6 +30,7 @@ class ResearchBody(SpendingBody):
     topic: str = Field(max_length=MAX_TOPIC_CHARACTERS, examples=["How do tidal barrages work?"])
     sources: list[str] = Field([], max_length=200, description="URLs, or paths in the workspace.")
     web: bool = Field(False, description="Search the web as well as `sources`.")
+    my_files: bool = Field(False, description="Also use the private documents and notes.")
     plan: list[str] | None = Field(None, max_length=200, description="Your own questions.")
     review: bool = Field(False, description="Wait until the plan is approved.")
     depth: Depth = "standard"

@@ -1,10 +1,12 @@
 """Starting research, and runs: live, and afterwards as a timeline."""
 
 import asyncio
+import os
 
 from fastapi import APIRouter, Request, Response
 
-from quoth.handoffs import UNFINISHED
+from quoth.errors import NotFoundError
+from quoth.handoffs import UNFINISHED, Brief
 from quoth.web import uploads
 from quoth.web.pages.answers import answer_html
 from quoth.web.pages.paging import PageNumber, paged, window
@@ -17,18 +19,32 @@ _RECENT_REPORTS = 4
 
 
 @router.get("/")
-async def home(request: Request, served: Served, topic: str = "", source: str = "") -> Response:
+async def home(
+    request: Request, served: Served, topic: str = "", source: str = "", like: str = ""
+) -> Response:
+    """`like` is a run whose topic and options fill the form."""
+    given = await _brief_of(like, served) if like else None
     endpoint = served.assistant.settings.chat.endpoint("editor")
     return render(
         request,
         "home.html",
-        topic=topic,
-        source=source,
+        brief=given
+        or Brief.model_construct(topic=topic, sources=(source,) if source else (), web=not source),
+        unfolded=bool(given or source),
         active=[await served.state(run) for run in list(served.queue.jobs)],
         reports=await asyncio.to_thread(served.shelf.covers, _RECENT_REPORTS),
         uploads=await asyncio.to_thread(uploads.listed, served.assistant.workspace),
         model=endpoint and (endpoint.model or "your chat model"),
     )
+
+
+async def _brief_of(run: str, served: Served) -> Brief:
+    found = await served.assistant.run(run)
+    if found.kind != "research":
+        raise NotFoundError(f"Run {found.id} is not research, so it has no options to keep.")
+    brief, root = Brief.model_validate(found.input), served.assistant.workspace.root
+    sources = tuple(each.removeprefix(f"{root}{os.sep}") for each in brief.sources)
+    return brief.model_copy(update={"sources": sources})
 
 
 @router.get("/runs")

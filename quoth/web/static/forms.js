@@ -19,11 +19,11 @@ const readers = {
   optional: (field) => field.value.trim() || undefined,
   json: (field) => JSON.parse(field.value),
   lines: (field, earlier = []) => [...earlier, ...lines(field.value)],
+  "optional-lines": (field) => (field.value.trim() ? lines(field.value) : undefined),
   pairs: (field) => lines(field.value).reduce(addPair, {}),
 };
 
 function read(form, button) {
-  if (form.enctype === "multipart/form-data") return new FormData(form);
   const body = {};
   const [from, to] = button?.dataset.rename?.split(" ") ?? [];
   for (const field of form.elements) {

@@ -12,6 +12,7 @@ from quoth import cluster
 from quoth.agent.budget import Budget
 from quoth.agent.models import Models
 from quoth.agent.telemetry import traced
+from quoth.concurrency import together
 from quoth.errors import QuothError
 from quoth.events import Emit, Finished, Started
 from quoth.extensions.plugin_tools import PluginTools, open_catalog
@@ -25,6 +26,9 @@ from quoth.team.cards import Cards
 from quoth.team.context import RunContext, Work
 from quoth.team.user import User
 from quoth.team.web import Web, WebView
+
+_SECONDS_TO_PUBLISH = 2.0
+"""How far past its limit a run may go, so that a report which is all but written is not lost."""
 
 
 class Runner:
@@ -42,8 +46,7 @@ class Runner:
             await asyncio.to_thread(runs.set_status, run.id, "running")
             emit(Started(run=run.id, topic=run.topic))
             try:
-                async with self._context(run, limits, budget, emit, user) as context:
-                    result = _honest(await work(context), context.shortfall)
+                result = await self._attempt(run, work, limits, budget, emit, user)
             except BaseException as error:
                 self._record_failure(run, error, budget)
                 raise
@@ -53,15 +56,36 @@ class Runner:
         emit(Finished(result=result))
         return result
 
+    async def _attempt(
+        self, run: Run, work: Work, limits: Limits, budget: Budget, emit: Emit, user: User
+    ) -> Result:
+        """Steps wind down by themselves as time runs short. Whatever has not is stopped here."""
+        deadline = asyncio.timeout(None)
+        try:
+            async with deadline, together() as start:
+                watch = start(_watch(budget, deadline))
+                if run.kind == "flow" and limits.max_seconds is None:
+                    watch.cancel()  # Each of its runs has the default limit to itself.
+                async with self._context(run, limits, budget, emit, user) as context:
+                    result = await work(context)
+                    watch.cancel()
+        except TimeoutError:
+            if not deadline.expired():
+                raise
+            return _honest(Result(run=run.id, status="no_evidence"), budget.out_of_time().shortfall)
+        return _honest(result, context.shortfall)
+
     @asynccontextmanager
     async def open_web(
-        self, view: WebView, emit: Emit, run: str | None = None, budget: Budget | None = None
+        self, view: WebView, emit: Emit, run: Run | None = None, budget: Budget | None = None
     ) -> AsyncIterator[Web]:
         """The one way to the web, so that a coordinator with a cluster never goes there itself."""
         settings, library = self._settings, self._library
+        if run:
+            view = view.model_copy(update={"began": run.created})
         if settings.cluster.address:
-            run, budget = run or secrets.token_hex(5), budget or Budget()
-            web = await cluster.remote_web(settings, library, view, emit, run, budget)
+            name, budget = run.id if run else secrets.token_hex(5), budget or Budget()
+            web = await cluster.remote_web(settings, library, view, emit, name, budget)
         else:
             web = Web(settings.sources, library.snapshots, emit=emit, **dict(view))
         async with web:
@@ -90,7 +114,7 @@ class Runner:
                 library=library,
                 user=user,
                 approvals=approvals,
-                open_web=partial(self.open_web, emit=emit, run=run.id, budget=budget),
+                open_web=partial(self.open_web, emit=emit, run=run, budget=budget),
                 execute=self.execute,
             )
 
@@ -113,6 +137,13 @@ class Runner:
             if not self._running:
                 idle, self._models = self._models, Models(self._settings.chat)
                 await idle.aclose()
+
+
+async def _watch(budget: Budget, deadline: asyncio.Timeout) -> None:
+    # The budget's clock stands still while a person is being asked.
+    while left := budget.seconds_left:  # noqa: ASYNC110
+        await asyncio.sleep(max(left, 0.05))
+    deadline.reschedule(asyncio.get_running_loop().time() + _SECONDS_TO_PUBLISH)
 
 
 def _honest(result: Result, shortfall: Shortfall | None) -> Result:

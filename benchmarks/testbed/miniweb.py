@@ -3,7 +3,7 @@
 Usage: python -m benchmarks.testbed.miniweb DIR --port 8801 [--latency 0.3]
 
 GET /search?q=..&format=json[&pageno=N]   ten results: url, title, content
-GET /<path under DIR>                     an HTML or PDF page
+GET /<path under DIR>                     an HTML or PDF page, with an ETag; a 304 is no fetch
 GET /robots.txt
 GET /_fault/<kind>                        see FAULTS
 GET /_mode?search=ok|empty|429&faulty=N   omitted settings return to their defaults;
@@ -13,6 +13,7 @@ GET /_stats, /_reset                      counters (reset leaves the mode alone)
 
 import argparse
 import contextlib
+import hashlib
 import json
 import threading
 import time
@@ -145,13 +146,21 @@ class Handler(BaseHTTPRequestHandler):
             web.count("faults", path=path)
             self.fault(path.split("/")[2], args)
         elif file := web.index.files.get(path):
-            body = file.read_bytes()
-            web.count("fetches", path=path)
-            web.count("bytes", len(body))
-            self.reply(200, body, TYPES[file.suffix.lower()])
+            self.page(path, file.read_bytes(), TYPES[file.suffix.lower()])
         else:
             web.count("missing", path=path)
             self.reply(404, html("Not found", "Not found"))
+
+    def page(self, path: str, body: bytes, kind: str) -> None:
+        """Send a page, or only 304 if the client has this version."""
+        tag = {"ETag": f'"{hashlib.sha256(body).hexdigest()[:16]}"'}
+        if self.headers.get("If-None-Match") == tag["ETag"]:
+            self.server.count("unchanged")
+            self.reply(304, b"", kind, tag)
+            return
+        self.server.count("fetches", path=path)
+        self.server.count("bytes", len(body))
+        self.reply(200, body, kind, tag)
 
     def control(self, path: str, args: dict[str, str]) -> None:
         """Serve /_stats, /_reset and /_mode."""

@@ -30,9 +30,6 @@ class BorrowedStore:
         page: Snapshot | None = self._line.ask_from_thread(Snapshot | None, "get_page", url)
         return page
 
-    def confirm(self, source_id: str) -> None:
-        self._line.post_from_thread("confirm_page", source_id)
-
     def put_search(self, key: str, results: str) -> None:
         self._searches |= {asked: results for asked in list(self._searches) if asked[0] == key}
         self._line.post_from_thread("put_search", key, results)

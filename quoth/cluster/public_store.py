@@ -31,11 +31,6 @@ class PublicStore:
         await asyncio.to_thread(self._put, page.model_copy(update={"source": source}))
 
     @validate_call
-    async def confirm_page(self, source_id: str) -> None:
-        if await asyncio.to_thread(self._public, source_id):
-            await asyncio.to_thread(self._snapshots.confirm, source_id)
-
-    @validate_call
     async def get_search(self, key: str, after: datetime) -> str | None:
         return await asyncio.to_thread(self._snapshots.get_search, key, after)
 

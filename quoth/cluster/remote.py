@@ -1,7 +1,6 @@
 """The web as a coordinator with a cluster sees it: through its workers alone."""
 
 import asyncio
-from contextlib import suppress
 
 from quoth.agent.budget import Budget
 from quoth.cluster.account import Account
@@ -16,7 +15,6 @@ from quoth.library import Library
 from quoth.retrieval.models.embedder import Embedder
 from quoth.settings import Settings
 from quoth.sources.errors import UnreadableError
-from quoth.sources.fetch.transport import AddressGuard
 from quoth.sources.fetch.urls import canonical
 from quoth.team.reading import FetchedPages
 from quoth.team.roles import Team
@@ -41,8 +39,6 @@ class RemoteWeb(Web):
         self._runs, self._run = library.runs, run
         self._shelf = PublicStore(library.snapshots)
         self._dispatcher = Dispatcher(settings.cluster, run, emit)
-        self._intranet = AddressGuard(settings.sources.allow_hosts)
-        self._view = view
         self._emit = emit
         self._budget = budget
         self._has_mentioned_tools = False
@@ -66,9 +62,8 @@ class RemoteWeb(Web):
 
     async def read_named(self, url: str) -> FetchedPages:
         """A page on the user's intranet is as private as a file, and so is read here."""
-        with suppress(UnreadableError):
-            if self._intranet.exempts(canonical(url)):
-                return await super().read_named(url)
+        if self.is_intranet(url):
+            return await super().read_named(url)
         return await self.read(url)
 
     async def research(

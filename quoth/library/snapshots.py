@@ -2,13 +2,15 @@
 
 import json
 import sqlite3
+from collections.abc import Iterable
 from datetime import datetime
 
-from quoth.library.archive import Archive, moment
+from quoth.library.archive import Archive, array, decoding, moment
 from quoth.records import now
 from quoth.records.documents import Snapshot, Source
 
 
+@decoding("source")
 def source_of(row: sqlite3.Row) -> Source:
     """Read the `source` and `retrieved` columns of the table of sources."""
     return Source.model_validate({**json.loads(row["source"]), "retrieved": row["retrieved"]})
@@ -26,7 +28,8 @@ class Snapshots:
             self._archive.change(
                 """INSERT INTO sources VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET
                 retrieved = max(retrieved, excluded.retrieved),
-                private = excluded.private, source = excluded.source, body = excluded.body""",
+                url = excluded.url, private = excluded.private,
+                source = excluded.source, body = excluded.body""",
                 source.id,
                 source.url,
                 moment(source.retrieved),
@@ -58,11 +61,36 @@ class Snapshots:
 
     def confirm(self, source_id: str) -> None:
         """Record that the source was checked just now, and had not changed."""
+        self._archive.change(
+            "UPDATE sources SET retrieved = ? WHERE id = ?", moment(now()), source_id
+        )
+
+    def discard(self, source_id: str, first_seen_after: datetime) -> None:
+        """Take back a version that has only just been stored, so that the one before it stands."""
         with self._archive.writing():
-            self._archive.change(
-                "UPDATE sources SET retrieved = ? WHERE id = ?", moment(now()), source_id
-            )
             self._queue_for_recall(source_id)
+            self._archive.change(
+                "DELETE FROM sources WHERE id = ? AND first_seen >= ?",
+                *(source_id, moment(first_seen_after)),
+            )
+
+    def private(self) -> dict[str, str]:
+        """Return the id of each private document that can be searched, by its address."""
+        rows = self._archive.rows(
+            """SELECT url, id FROM sources WHERE private AND (url IN urls_to_index
+            OR EXISTS (SELECT 1 FROM entries WHERE entries.source = sources.id))
+            ORDER BY url, retrieved, rowid"""
+        )
+        return {row["url"]: row["id"] for row in rows}
+
+    def count_known(self, ids: Iterable[str], before: datetime) -> int:
+        """Return how many of these versions of public pages had been stored by then."""
+        count: int = self._archive.value(
+            """SELECT count(*) FROM sources WHERE NOT private AND first_seen < ?
+            AND id IN (SELECT value FROM json_each(?))""",
+            *(moment(before), array(ids)),
+        )
+        return count
 
     def put_search(self, key: str, results: str) -> None:
         self._archive.change("REPLACE INTO searches VALUES (?, ?, ?)", key, moment(now()), results)
@@ -79,6 +107,7 @@ class Snapshots:
         )
 
 
+@decoding("source")
 def _snapshot(row: sqlite3.Row | None) -> Snapshot | None:
     if row is None:
         return None

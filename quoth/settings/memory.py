@@ -15,5 +15,5 @@ class MemorySettings(Group):
         30,
         ge=0,
         alias="QUOTH_FRESH_DAYS",
-        description="How many days a stored page is reused before it is fetched again.",
+        description="The most days that a stored page is reused. Its site may allow fewer.",
     )

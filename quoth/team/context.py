@@ -1,8 +1,8 @@
 """The one object that the work of a run is given."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
-from contextlib import AbstractAsyncContextManager
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -35,8 +35,19 @@ class RunContext(Team):
     """Carries out another run, which this one has started."""
 
     def reuse_after(self, *, fresh: bool) -> datetime:
-        """Return the oldest that a stored page may be. A resumed run keeps what it fetched."""
+        """Return the oldest that a stored page may be, if it is fresh by HTTP's rules."""
         return self.run.created - timedelta(days=0 if fresh else self.settings.memory.fresh_days)
+
+    @asynccontextmanager
+    async def reading_time(self) -> AsyncIterator[None]:
+        """Cut the block short when the time for reading is up, so that the run can still write."""
+        try:
+            async with asyncio.timeout(self.budget.seconds_to_read) as deadline:
+                yield
+        except TimeoutError:
+            if not deadline.expired():
+                raise
+            self.fall_short(self.budget.out_of_time().shortfall)
 
     async def set_status(self, status: Status) -> None:
         await asyncio.to_thread(self.library.runs.set_status, self.run.id, status)

@@ -5,20 +5,23 @@ from collections.abc import Sequence
 from itertools import chain, zip_longest
 
 from quoth.concurrency import Start, all_of
-from quoth.handoffs import Assignment, Brief, Findings, FollowUp, Question, Scope
+from quoth.handoffs import Assignment, Brief, Depth, Findings, FollowUp, Question, Scope
 from quoth.records.documents import Passage, Skipped
+from quoth.records.steps import Shortfall
 from quoth.retrieval.models.embedder import Embedder
 from quoth.retrieval.queries import short_query
 from quoth.sources.fetch.urls import is_within
 from quoth.team.context import RunContext
 from quoth.team.guidance import Guidance
-from quoth.team.reading import open_sources
+from quoth.team.reading.named import NamedCollection, refresh_private
+from quoth.team.reading.named_intake import Intake
 from quoth.team.researcher import research
 from quoth.team.researcher.read_pages import is_too_old
 from quoth.team.web import Web
 from quoth.text.language import language_of
 
 _RECALLED = 40
+_NAMED = 3
 
 
 class Fieldwork:
@@ -37,7 +40,7 @@ class Fieldwork:
         if brief.web:
             web.warm()
         self._embedder = start(context.embedder())
-        self._sources = start(open_sources(brief.sources, context.library, web, context.emit))
+        self._sources = start(self._open_sources())
 
     async def embedder(self) -> Embedder | None:
         return await asyncio.shield(self._embedder)
@@ -95,27 +98,49 @@ class Fieldwork:
         found = await self._answer(assignment, question, public=not private, follow_up=True)
         return list(found.passages)
 
+    async def _open_sources(self) -> NamedCollection:
+        """Return what the user named, with their other private documents only if they asked."""
+        brief, context, library = self._brief, self._context, self._context.library
+        intake = Intake(library, self._web, context.emit)
+        if brief.sources or brief.my_files:
+            async with context.reading_time():
+                await intake.take(brief.sources)
+                if brief.my_files:
+                    await refresh_private(library, self._web, context.emit)
+        if unavailable := [each for each in intake.skipped if each.state == "unavailable"]:
+            named = " ".join(f"{each.url}: {each.reason}" for each in unavailable[:_NAMED])
+            message = f"{len(unavailable)} of your sources could not be read. {named}"
+            context.fall_short(Shortfall(cause="source", message=message))
+        others = await asyncio.to_thread(library.snapshots.private) if brief.my_files else {}
+        return NamedCollection(library, intake.sources | others, intake.skipped)
+
     async def _answer(
         self, name: str, question: Question, *, public: bool = True, follow_up: bool = False
     ) -> Findings:
         """A researcher has the web or private text, never both: so two may share a question."""
-        public_memory, private_memory = await self._recall(name, question)
-        assignments = []
-        if self._brief.web and public:
+        brief = self._brief
+        depth = "quick" if follow_up else brief.depth
+
+        async def on_the_web() -> list[Findings]:
+            if not (brief.web and public):
+                return []
             self._sent_to_web.add(name)
-            assignments.append(self._assignment(name, question, "web", public_memory))
-        if self._brief.sources or private_memory:
-            own = f"{name}-files" if self._brief.web else name
-            assignments.append(self._assignment(own, question, "sources", private_memory))
-        if follow_up:
-            assignments = [each.model_copy(update={"depth": "quick"}) for each in assignments]
-        self._returned[name] = await all_of(map(self._send, assignments))
+            recalled = await self._recall(name, question)
+            return [await self._send(self._assignment(name, question, "web", depth, recalled))]
+
+        async def in_the_sources() -> list[Findings]:
+            if not ((await asyncio.shield(self._sources)).sources or brief.sources):
+                return []
+            own = f"{name}-files" if brief.web else name
+            return [await self._send(self._assignment(own, question, "sources", depth))]
+
+        self._returned[name] = list(chain(*await all_of([on_the_web(), in_the_sources()])))
         return _merged(name, self._returned[name])
 
-    async def _recall(self, name: str, question: Question) -> tuple[list[Passage], list[Passage]]:
-        """Return what past research holds from the web, and from the user's files."""
-        if self._brief.fresh or not self._brief.web:
-            return [], []
+    async def _recall(self, name: str, question: Question) -> list[Passage]:
+        """Return what past research holds from the web."""
+        if self._brief.fresh:
+            return []
         query = " ".join(dict.fromkeys((question.question, *question.queries)))
 
         async def recall() -> list[Passage]:
@@ -127,7 +152,7 @@ class Fieldwork:
                 memory.passages,
                 query,
                 _RECALLED,
-                private=True,
+                private=False,
                 retrieved_after=after,
                 before=before,
             )
@@ -136,22 +161,29 @@ class Fieldwork:
             "coordinator", name, "recall", query, list[Passage], recall
         )
         avoided = self._guidance.preferences.avoid
-        found = [each for each in found if not is_within(each.source.url, avoided)]
-        found = [each for each in found if not is_too_old(each.source, self._brief.since)]
-        return (
-            [passage for passage in found if not passage.source.private],
-            [passage for passage in found if passage.source.private],
-        )
+        return [
+            passage
+            for passage in found
+            # The journal of a run that 0.1 began may hold private passages.
+            if not passage.source.private
+            and not is_within(passage.source.url, avoided)
+            and not is_too_old(passage.source, self._brief.since)
+        ]
 
     def _assignment(
-        self, name: str, question: Question, scope: Scope, recalled: Sequence[Passage]
+        self,
+        name: str,
+        question: Question,
+        scope: Scope,
+        depth: Depth,
+        recalled: Sequence[Passage] = (),
     ) -> Assignment:
         return Assignment(
             id=name,
             topic=self._brief.topic,
             question=question,
             scope=scope,
-            depth=self._brief.depth,
+            depth=depth,
             language=self.language,
             since=self._brief.since,
             recalled=tuple(recalled),
@@ -170,9 +202,9 @@ class Fieldwork:
         return found
 
     async def _research(self, assignment: Assignment) -> Findings:
-        sources, embedder = await asyncio.shield(self._sources), await self.embedder()
+        embedder = await self.embedder()
         if assignment.scope == "sources":
-            return await research(assignment, sources, self._context, embedder)
+            return await research(assignment, self._sources.result(), self._context, embedder)
         return await self._web.research(assignment, self._context, embedder)
 
 

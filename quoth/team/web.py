@@ -4,27 +4,19 @@ import asyncio
 from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
-from datetime import date, datetime
 from typing import NoReturn
 
 from quoth.errors import PassingToolError
 from quoth.handoffs import Assignment, Findings
-from quoth.records import Record
 from quoth.records.steps import Shortfall
 from quoth.retrieval.models.embedder import Embedder
-from quoth.team.reading import FetchedPages, WebCollection
+from quoth.sources.fetch.caching import may_be_used_stale
+from quoth.team.reading import FetchedPages, WebCollection, WebView
 from quoth.team.researcher import research
+from quoth.team.researcher.remembering import answering
 from quoth.team.roles import Team
 
-
-class WebView(Record):
-    """How one run sees the web."""
-
-    reuse_after: datetime
-    since: date | None = None
-    avoid: tuple[str, ...] = ()
-    prefer: tuple[str, ...] = ()
-
+__all__ = ["OpenWeb", "Web", "WebView"]
 
 OpenWeb = Callable[[WebView], AbstractAsyncContextManager["Web"]]
 
@@ -37,13 +29,34 @@ class Web(WebCollection):
     ) -> Findings:
         timed = _Timed(self, team)
         found = await research(assignment, timed, team, embedder)
-        if timed.shortfall is None:
-            return found
-        team.fall_short(timed.shortfall)
-        return found.model_copy(update={"search_failure": timed.shortfall.message})
+        if timed.shortfall:
+            team.fall_short(timed.shortfall)
+            found = found.model_copy(update={"search_failure": timed.shortfall.message})
+        return await asyncio.to_thread(self._with_old_copies, assignment, found, team)
 
-    async def stored(self, url: str) -> FetchedPages:
-        page = await asyncio.to_thread(self._store.latest, url)
+    def _with_old_copies(self, assignment: Assignment, found: Findings, team: Team) -> Findings:
+        """If the best answer is on a remembered page that is down, say so, and use its copy."""
+        down = {each.url: each for each in found.skipped if each.state == "unavailable"}
+        old = answering(assignment, [p for p in assignment.recalled if p.source.url in down])
+        live = answering(assignment, found.passages) if old else []
+        if not old or (live and live[0][1] >= old[0][1]):
+            return found
+        usable = {url for url in down if self._may_be_used_stale(url)}
+        passages = [passage for passage, _ in old if passage.source.url in usable]
+        best = old[0][0].source
+        message = f"{best.url} could not be read again. {down[best.url].reason}"
+        if best.url in usable:
+            message += f" Its copy from {best.retrieved:%Y-%m-%d} was used."
+        team.fall_short(Shortfall(cause="source", message=message))
+        return found.model_copy(update={"passages": (*passages, *found.passages)})
+
+    def _may_be_used_stale(self, url: str) -> bool:
+        page = self._store.latest(url)
+        return page is not None and may_be_used_stale(page.validators)
+
+    async def in_hand(self, url: str) -> FetchedPages:
+        """Return the page if that takes no request."""
+        page = await asyncio.to_thread(self._pages.in_hand, url)
         return self._without_avoided(FetchedPages(snapshots=(page,) if page else ()), ())
 
 
@@ -72,7 +85,7 @@ class _Timed:
                 return await self.web.read(url)
         except TimeoutError:
             # The pages of a replayed search are evidence in hand.
-            if (stored := await self.web.stored(url)).snapshots:
+            if (stored := await self.web.in_hand(url)).snapshots:
                 return stored
             self._give_up()
 

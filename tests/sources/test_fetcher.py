@@ -9,7 +9,7 @@ import pytest
 
 from quoth.sources.errors import UnreadableError
 from quoth.sources.fetch import hosts
-from quoth.sources.fetch.fetcher import Fetcher
+from quoth.sources.fetch.fetcher import Fetcher, Unchanged
 from quoth.sources.fetch.transport import AddressGuard
 from tests.support.site import Reply, hang, redirect, without_end
 
@@ -136,5 +136,5 @@ async def test_validators_are_sent_only_to_the_page_that_they_describe(fetch, si
     site.pages |= {"/old": answer, "/new": answer, "/latest": redirect("/new")}
     known = {f"{site.url}/old": {"etag": '"1"'}}
 
-    assert await fetch("/old", known) is None
+    assert isinstance(await fetch("/old", known), Unchanged)
     assert (await fetch("/latest", known)).raw.data == b"Text"

@@ -99,15 +99,6 @@ async def test_researchers_who_ask_at_once_share_one_search_and_one_fetch(open_w
     assert (len(site.queries), site.fetched.total()) == (2, 3)
 
 
-async def test_a_later_run_makes_no_request_even_for_a_page_that_moved(search, site):
-    site.pages["/moved"] = redirect("/barrage")
-    site.results = ["/moved"]
-    first, asked = await search(), len(site.requests)
-
-    assert (await search()).snapshots[0].source.id == first.snapshots[0].source.id
-    assert len(site.requests) == asked
-
-
 async def test_an_empty_list_of_results_is_not_kept(search, site):
     site.results = []
     assert (await search()).failure is None

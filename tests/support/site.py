@@ -98,6 +98,9 @@ PAGES = {
     ),
 }
 
+LASTING = {"Cache-Control": "max-age=3600"}
+"""Sent with any page that is not a `Reply`."""
+
 
 @dataclass
 class Reply:
@@ -154,7 +157,7 @@ class Request(BaseHTTPRequestHandler):
         if answer is None:
             self.close_connection = True
         else:
-            self.reply(answer if isinstance(answer, Reply) else Reply(answer))
+            self.reply(answer if isinstance(answer, Reply) else Reply(answer, headers=LASTING))
 
     do_POST = do_GET
 

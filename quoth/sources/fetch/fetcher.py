@@ -10,6 +10,7 @@ from protego import Protego
 
 from quoth.sources.errors import GoneError, UnavailableError, UnreadableError
 from quoth.sources.extract.formats import SNIFFED_BYTES, Raw, check_size, is_packed
+from quoth.sources.fetch.caching import Headers, caching_headers, conditions
 from quoth.sources.fetch.hosts import Host, OnSlow, watched
 from quoth.sources.fetch.time_limit import TimeLimit
 from quoth.sources.fetch.transport import AGENT, AddressGuard, new_client
@@ -21,17 +22,21 @@ MAX_SECONDS = 12.0
 MAX_REDIRECTS = 8
 MAX_CRAWL_DELAY = 30.0
 _MAX_ROBOTS_BYTES = 512_000  # RFC 9309 asks that this much be read.
-_CONDITIONS = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}
 _ACCEPT = "text/html, application/xhtml+xml, application/pdf;q=0.9, text/*;q=0.8, */*;q=0.5"
 _NOT_TEXT = ("image/", "audio/", "video/", "font/")
 _REFUSALS = {404: GoneError, 410: GoneError, 408: UnavailableError, 429: UnavailableError}
 
-Validators = Mapping[str, str]
-
 
 class Download(NamedTuple):
     raw: Raw
-    validators: dict[str, str]
+    headers: dict[str, str]
+    """Those that bear on caching."""
+
+
+class Unchanged(NamedTuple):
+    """The site has confirmed the stored page."""
+
+    headers: dict[str, str]
 
 
 class _Redirect(NamedTuple):
@@ -49,9 +54,9 @@ class Fetcher:
         self._robots = Shared[Protego]()
 
     async def fetch(
-        self, url: str, known: Mapping[str, Validators] = {}, on_slow: OnSlow = lambda: None
-    ) -> Download | None:
-        """Return the document at a canonical `url`, or None if it is one of `known`, unchanged."""
+        self, url: str, known: Mapping[str, Headers] = {}, on_slow: OnSlow = lambda: None
+    ) -> Download | Unchanged:
+        """Return the document at a canonical `url`. `known` has stored pages' headers, by URL."""
         visited: list[str] = []
         allowance = TimeLimit(self._max_seconds)
         # A site may send a visitor round once, to set a cookie.
@@ -70,8 +75,8 @@ class Fetcher:
         await self._client.aclose()
 
     async def _visit(
-        self, url: str, validators: Validators, on_slow: OnSlow, allowance: TimeLimit
-    ) -> Download | _Redirect | None:
+        self, url: str, stored: Headers, on_slow: OnSlow, allowance: TimeLimit
+    ) -> Download | Unchanged | _Redirect:
         if is_within(url, self._avoid):
             raise UnreadableError(AVOIDED)
         site = origin(url)
@@ -79,7 +84,7 @@ class Fetcher:
             rules = await self._robots.get(site, lambda: self._rules(site))
         if not rules.can_fetch(url, AGENT):
             raise UnreadableError("The site's robots.txt does not allow it to be read.")
-        asks = {ask: validators[name] for name, ask in _CONDITIONS.items() if name in validators}
+        asks = conditions(stored)
         async with (
             self._hosts[site].turn(min(rules.crawl_delay(AGENT) or 0, MAX_CRAWL_DELAY), on_slow),
             allowance.spending() as deadline,
@@ -88,7 +93,7 @@ class Fetcher:
             if response.next_request:
                 return _Redirect(canonical(str(response.next_request.url)))
             if response.status_code == 304 and asks:
-                return None
+                return Unchanged(caching_headers(response.headers, stored))
             _check(response)
             body = await self._body(response, deadline)
         target = refresh_target(body, url)
@@ -147,8 +152,7 @@ def _media_type(response: httpx2.Response) -> str:
 
 def _download(url: str, response: httpx2.Response, body: bytes) -> Download:
     raw = Raw(body, url, _media_type(response), response.charset_encoding or "")
-    given = {name: response.headers.get(name, "") for name in _CONDITIONS}
-    return Download(raw, {name: text for name, text in given.items() if text and text.isascii()})
+    return Download(raw, caching_headers(response.headers, {}))
 
 
 async def _opening(response: httpx2.Response) -> str:

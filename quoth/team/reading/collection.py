@@ -1,10 +1,24 @@
 """What a researcher may ask of its sources, and where what it reads is kept."""
 
-from datetime import datetime
+from datetime import date, datetime
 from typing import Protocol
 
-from quoth.records import Record
+from pydantic import Field
+
+from quoth.records import Record, now
 from quoth.records.documents import Skipped, Snapshot
+
+
+class WebView(Record):
+    """How one run sees the web."""
+
+    reuse_after: datetime
+    """A page stored before this is asked for again, however long its site says that it lasts."""
+    began: datetime = Field(default_factory=now)
+    """What was stored since is the run's own, so that a resumed run asks for nothing twice."""
+    since: date | None = None
+    avoid: tuple[str, ...] = ()
+    prefer: tuple[str, ...] = ()
 
 
 class FetchedPages(Record):
@@ -31,8 +45,6 @@ class Store(Protocol):
     def put(self, snapshot: Snapshot) -> Snapshot: ...
 
     def latest(self, url: str) -> Snapshot | None: ...
-
-    def confirm(self, source_id: str) -> None: ...
 
     def put_search(self, key: str, results: str) -> None: ...
 

@@ -1,12 +1,14 @@
 """The files, folders and URLs that the user named, as a collection."""
 
 import asyncio
+import os
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from quoth.events import Emit
+from quoth.files import path_of
 from quoth.library import Library
-from quoth.records.documents import Snapshot
+from quoth.records.documents import Skipped, Snapshot
 from quoth.team.reading.collection import FetchedPages
 from quoth.team.reading.named_intake import Intake
 from quoth.team.reading.web import WebCollection
@@ -17,9 +19,9 @@ class NamedCollection:
 
     catalogs = ("web",)
 
-    def __init__(self, intake: Intake, library: Library):
-        self.skipped = intake.skipped
-        self.sources = intake.sources
+    def __init__(self, library: Library, sources: dict[str, str], skipped: tuple[Skipped, ...]):
+        self.skipped = skipped
+        self.sources = sources
         """The id of each source, by its address."""
         self._library = library
 
@@ -58,7 +60,20 @@ async def open_sources(
     """Read and index whichever of these paths and URLs are new or have changed."""
     intake = Intake(library, web, emit)
     await intake.take(named)
-    return NamedCollection(intake, library)
+    return NamedCollection(library, intake.sources, intake.skipped)
+
+
+async def refresh_private(library: Library, web: WebCollection, emit: Emit) -> None:
+    """Read again those of the archive's private documents that are still there and have changed."""
+
+    def within_reach() -> list[str]:
+        return [
+            url
+            for url in library.snapshots.private()
+            if (os.path.isfile(path_of(url)) if url.startswith("file:") else web.is_intranet(url))  # noqa: PTH113
+        ]
+
+    await Intake(library, web, emit).take(await asyncio.to_thread(within_reach))
 
 
 async def read_named(

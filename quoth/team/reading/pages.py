@@ -1,8 +1,9 @@
-"""One run's pages: from the store while they are recent, otherwise from the web, and only once."""
+"""One run's pages: each is asked for at most once, and only if the stored one is not fresh."""
 
 import asyncio
 from collections import defaultdict
 from datetime import UTC, datetime
+from hashlib import sha256
 from urllib.parse import unquote
 
 from quoth.records import now
@@ -10,13 +11,14 @@ from quoth.records.documents import Snapshot, Source
 from quoth.sources.errors import UnreadableError
 from quoth.sources.extract.document import Metadata, Piece, compose, tidy
 from quoth.sources.extract.pool import Parsers
-from quoth.sources.fetch.fetcher import Fetcher
+from quoth.sources.fetch.caching import is_fresh
+from quoth.sources.fetch.fetcher import Download, Fetcher, Unchanged
 from quoth.sources.fetch.hosts import OnSlow
 from quoth.sources.fetch.transport import AddressGuard
 from quoth.sources.fetch.urls import canonical, preferred
 from quoth.sources.search.engine import SearchResult
 from quoth.sources.sharing import Shared, cancel
-from quoth.team.reading.collection import Store
+from quoth.team.reading.collection import Store, WebView
 
 _EVER = datetime(2000, 1, 1, tzinfo=UTC)
 
@@ -28,13 +30,13 @@ class Pages:
         guard: AddressGuard,
         parsers: Parsers,
         store: Store,
-        reuse_after: datetime,
+        view: WebView,
     ):
         self._guard = guard
         self._fetcher = fetcher
         self._parsers = parsers
         self._store = store
-        self._reuse_after = reuse_after
+        self._view = view
         self._loads = Shared[Snapshot]()
         self._slow = defaultdict[str, asyncio.Event](asyncio.Event)
         self._by_text: dict[str, Snapshot] = {}
@@ -64,6 +66,10 @@ class Pages:
         snapshot = compose([Piece("paragraph", text)], hit.paper).snapshot(url, url, {})
         return await asyncio.to_thread(self._store.put, snapshot)
 
+    def in_hand(self, url: str) -> Snapshot | None:
+        stored = self._stored(url)
+        return stored if stored and self._needs_no_request(url, stored) else None
+
     async def aclose(self) -> None:
         await self._loads.aclose()
 
@@ -80,27 +86,43 @@ class Pages:
 
     async def _load(self, url: str) -> Snapshot:
         stored = await asyncio.to_thread(self._stored, url)
-        if stored and stored.source.retrieved >= self._reuse_after:
+        if stored and self._needs_no_request(url, stored):
             return self._by_text.setdefault(stored.text, stored)
-        on_slow = self._slow[url].set
-        known = {stored.source.url: stored.validators} if stored else {}
-        download = await self._fetcher.fetch(url, known, on_slow)
-        if download is None:
+        known = {_fetched_from(stored): stored.validators} if stored else {}
+        answer = await self._fetcher.fetch(url, known, self._slow[url].set)
+        if isinstance(answer, Unchanged):
             assert stored
-            await asyncio.to_thread(self._store.confirm, stored.source.id)
-            return self._by_text.setdefault(stored.text, _with(stored, retrieved=now()))
-        document = await self._parsers.parse(download.raw, on_slow)
-        address = preferred(download.raw.url, document.canonical)
-        name = unquote(address.partition("://")[2])
-        is_own = url in self._named and self._guard.exempts(download.raw.url)
-        private = stored.source.private if stored else is_own
-        snapshot = document.snapshot(address, name, download.validators, private=private)
-        if stored and stored.source.id == snapshot.source.id:
-            # A catalogue may have told more than the page does, such as that it is retracted.
-            snapshot = _with(snapshot, **(_known(stored.source) | _known(document.metadata)))
+            snapshot = _confirmed(stored, answer.headers)
+        else:
+            snapshot = await self._read(url, answer, stored)
         first = self._by_text.setdefault(snapshot.text, snapshot)
         await asyncio.to_thread(self._keep, url, snapshot)
         return first
+
+    def _needs_no_request(self, url: str, stored: Snapshot) -> bool:
+        retrieved = stored.source.retrieved
+        # A redirect may lead elsewhere by now, however fresh the page that it once led to.
+        is_direct = url in (_fetched_from(stored), stored.source.url)
+        return retrieved >= self._view.reuse_after and (
+            retrieved >= self._view.began or (is_direct and is_fresh(stored.validators, retrieved))
+        )
+
+    async def _read(self, url: str, download: Download, stored: Snapshot | None) -> Snapshot:
+        raw = download.raw
+        content = await asyncio.to_thread(lambda: sha256(raw.data).hexdigest())
+        identity = {"url": raw.url, "sha256": content}
+        if stored and identity.items() <= stored.validators.items():
+            return _confirmed(stored, download.headers | identity)
+        document = await self._parsers.parse(raw, self._slow[url].set)
+        address = preferred(raw.url, document.canonical)
+        name = unquote(address.partition("://")[2])
+        is_own = url in self._named and self._guard.exempts(raw.url)
+        private = stored.source.private if stored else is_own
+        snapshot = document.snapshot(address, name, download.headers | identity, private=private)
+        if stored and stored.source.id == snapshot.source.id:
+            # A catalogue may have told more than the page does, such as that it is retracted.
+            snapshot = _with(snapshot, **(_known(stored.source) | _known(document.metadata)))
+        return snapshot
 
     def _stored(self, url: str) -> Snapshot | None:
         return self._store.latest(_last_led_to(self._store, url))
@@ -123,6 +145,14 @@ def stored_address(store: Store, name: str) -> str:
 
 def _last_led_to(store: Store, url: str) -> str:
     return store.get_search(_alias(url), _EVER) or url
+
+
+def _fetched_from(stored: Snapshot) -> str:
+    return stored.validators.get("url", stored.source.url)
+
+
+def _confirmed(stored: Snapshot, validators: dict[str, str]) -> Snapshot:
+    return _with(stored, retrieved=now()).model_copy(update={"validators": validators})
 
 
 def _is_same_work(source: Source, paper: Metadata) -> bool:

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
-from datetime import date, datetime
+from contextlib import suppress
 from typing import Self
 
 from quoth.events import Emit, ignore
@@ -13,11 +13,11 @@ from quoth.sources.errors import SearchError, UnreadableError
 from quoth.sources.extract.pool import Parsers
 from quoth.sources.fetch.fetcher import AVOIDED, Fetcher
 from quoth.sources.fetch.transport import AddressGuard, new_client
-from quoth.sources.fetch.urls import is_within
+from quoth.sources.fetch.urls import canonical, is_within
 from quoth.sources.search.engine import SearchResult
 from quoth.sources.search.searcher import Searcher, searchers, sendable
 from quoth.sources.sharing import Shared
-from quoth.team.reading.collection import FetchedPages, Store
+from quoth.team.reading.collection import FetchedPages, Store, WebView
 from quoth.team.reading.gathering import Gathering
 from quoth.team.reading.pages import Pages
 
@@ -29,33 +29,28 @@ class _Results(Record):
 
 
 class WebCollection:
-    """One run's view of the web. What was stored after `reuse_after` is not asked for again."""
+    """The web as one run sees it. Another run's search results are never used."""
 
     def __init__(
         self,
         settings: SourceSettings,
         store: Store,
         *,
-        reuse_after: datetime,
-        since: date | None = None,
-        avoid: Sequence[str] = (),
-        prefer: Sequence[str] = (),
         emit: Emit = ignore,
         parsers: Parsers | None = None,
+        **seen: object,
     ):
         self._store = store
-        self._reuse_after = reuse_after
-        self._since = since
-        self._avoid, self._prefer = avoid, prefer
+        self._view = view = WebView.model_validate(seen)
         # Search services are the user's own choice, and may well be on a private address.
         self._client = new_client(guard=None, contact=settings.contact)
         self._searchers = searchers(settings, self._client, emit)
         self._searches = Shared[list[SearchResult]]()
-        guard = AddressGuard(settings.allow_hosts)
-        self._fetcher = Fetcher(guard, avoid)
+        self._guard = AddressGuard(settings.allow_hosts)
+        self._fetcher = Fetcher(self._guard, view.avoid)
         self.parsers = parsers or Parsers()
         self._owns_parsers = parsers is None
-        self._pages = Pages(self._fetcher, guard, self.parsers, store, reuse_after)
+        self._pages = Pages(self._fetcher, self._guard, self.parsers, store, view)
         self.catalogs = tuple(self._searchers)
 
     async def __aenter__(self) -> Self:
@@ -79,21 +74,33 @@ class WebCollection:
         if not (query := sendable(query)):
             return FetchedPages()
         searcher = self._searchers[catalog]
-        key = digest(searcher.name, query.casefold(), str(self._since))
+        key = digest(searcher.name, query.casefold(), str(self._view.since))
         try:
             hits = await self._searches.get(key, lambda: self._results(key, searcher, query))
         except SearchError as error:
             return FetchedPages(failure=str(error))
-        wanted = [hit for hit in hits if not is_within(hit.url, self._avoid)]
-        wanted.sort(key=lambda hit: not is_within(hit.url, self._prefer))
-        haul = await Gathering(self._pages, query, pages, self._since).read(wanted)
-        return self._without_avoided(haul, [hit.url for hit in hits])
+        wanted = [hit for hit in hits if not is_within(hit.url, self._view.avoid)]
+        wanted.sort(key=lambda hit: not is_within(hit.url, self._view.prefer))
+        haul = await Gathering(self._pages, query, pages, self._view.since).read(wanted)
+        haul = self._without_avoided(haul, [hit.url for hit in hits])
+        unavailable = [each for each in haul.skipped if each.state == "unavailable"]
+        if unavailable and not haul.snapshots:
+            failure = (
+                f"No search result could be read. {unavailable[0].url}: {unavailable[0].reason}"
+            )
+            return haul.model_copy(update={"failure": failure})
+        return haul
 
     async def read(self, url: str) -> FetchedPages:
         return await self._one(url, self._pages.get)
 
     async def read_named(self, url: str) -> FetchedPages:
         return await self._one(url, self._pages.get_named)
+
+    def is_intranet(self, url: str) -> bool:
+        with suppress(UnreadableError):
+            return self._guard.exempts(canonical(url))
+        return False
 
     async def _one(
         self, url: str, get: Callable[[SearchResult], Awaitable[Snapshot]]
@@ -105,10 +112,10 @@ class WebCollection:
         return self._without_avoided(FetchedPages(snapshots=(snapshot,)), ())
 
     async def _results(self, key: str, searcher: Searcher, query: str) -> list[SearchResult]:
-        if stored := await asyncio.to_thread(self._store.get_search, key, self._reuse_after):
+        if stored := await asyncio.to_thread(self._store.get_search, key, self._view.began):
             return _Results.model_validate_json(stored).hits
         self.warm()
-        hits = (await searcher.search(query, self._since))[:MAX_RESULTS]
+        hits = (await searcher.search(query, self._view.since))[:MAX_RESULTS]
         if hits:  # An empty list is too often a service's bad moment to be kept.
             results = _Results(hits=hits).model_dump_json(exclude_defaults=True)
             await asyncio.to_thread(self._store.put_search, key, results)
@@ -116,9 +123,9 @@ class WebCollection:
 
     def _without_avoided(self, haul: FetchedPages, results: Sequence[str]) -> FetchedPages:
         """Record what is left unread, and drop stored pages that lie on an avoided site."""
-        kept = tuple(s for s in haul.snapshots if not is_within(s.source.url, self._avoid))
+        kept = tuple(s for s in haul.snapshots if not is_within(s.source.url, self._view.avoid))
         urls = (*results, *(snapshot.source.url for snapshot in haul.snapshots))
-        avoided = [url for url in urls if is_within(url, self._avoid)]
+        avoided = [url for url in urls if is_within(url, self._view.avoid)]
         skipped = (Skipped(url=url, reason=AVOIDED) for url in avoided)
         in_part = (Skipped(url=s.source.url, reason=s.omission) for s in kept if s.omission)
         return FetchedPages(snapshots=kept, skipped=(*haul.skipped, *skipped, *in_part))

@@ -57,7 +57,8 @@ def _identity(title: str, publisher: str, when: str, url: str) -> str:
     parts = [title]
     for part in (publisher or (site if named else ""), when, *names_in(url)):
         said = "".join(_WORD.findall(" ".join(parts).casefold()))
-        if any(word not in said for word in _WORD.findall(part.casefold())):
+        words = re.findall(r"\d+|[^\W\d_]+", part.casefold())
+        if any(word not in said for word in words):
             parts.append(part)
     return " · ".join(parts)
 

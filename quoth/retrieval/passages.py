@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from quoth.records.documents import Block, Passage, Snapshot, TableHeads
-from quoth.retrieval.table_heads import heads_of_rows
+from quoth.retrieval.table_heads import heads_of_rows, is_next_row
 from quoth.text.sentences import Span, sentence_spans
 
 # Sizes are in bytes of UTF-8, which track a model's tokens in every script.
@@ -104,7 +104,7 @@ def _continues(snapshot: Snapshot, group: Sequence[_Placed], new: _Placed) -> bo
     same_page = _page(snapshot, first.start) == _page(snapshot, block.start)
     if joined > MAX_BYTES or not same_page or new.headings != group[0].headings:
         return False
-    if last.kind == "row" and (block.kind != "row" or block.head):
+    if last.kind == "row" and not is_next_row(last, block):
         return False
     if block.kind == "row" and last.kind != "term":
         return _row_continues(snapshot, group, block)

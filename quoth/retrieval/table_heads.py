@@ -16,6 +16,22 @@ _UNIT = re.compile(
     rf"|^(?:[^.\d]{{0,40}} )?in {_SCALE}[^.]{{0,100}}$|单位[:：].{{1,12}}",
     re.IGNORECASE,
 )
+_FIGURE = re.compile(
+    r"[^\w\s]{0,3} ?(?:[A-Z]{2,3} ?\W?)?\d[\d.,' ]*(?:\W{0,3}(?:[a-zA-Z]{1,3}|\d)\W{0,2}|\W{0,3})"
+)
+_PERIOD = re.compile(
+    r"(?:[A-Z]{2,3} ?)?(?:19|20)\d\d(?![.,]?\d{3}|\d).*|(?:FY|CY) ?\d\d|\d[QH] ?\d*"
+)
+
+
+def is_figure(cell: str) -> bool:
+    """Say whether a cell holds an amount. A year may head a column, so it is none."""
+    return bool(_FIGURE.fullmatch(cell)) and not _PERIOD.fullmatch(cell)
+
+
+def is_next_row(before: Block, block: Block) -> bool:
+    """An empty line parts two tables."""
+    return before.kind == block.kind == "row" and block.start - before.end < 2 and not block.head
 
 
 def heads_of_rows(snapshot: Snapshot) -> dict[int, TableHeads]:
@@ -27,7 +43,7 @@ def heads_of_rows(snapshot: Snapshot) -> dict[int, TableHeads]:
         if block.kind != "row":
             continue
         line = text[block.start : block.end]
-        if block.head or not at or blocks[at - 1].kind != "row":
+        if not at or not is_next_row(blocks[at - 1], block):
             columns = tuple(line.split("\t")) if block.head else ()
             caption = _caption(text, blocks[max(0, at - _CAPTION_LINES) : at])
             said = _UNIT.search(caption) or any(map(_UNIT.search, columns))
@@ -72,7 +88,11 @@ def _unit(snapshot: Snapshot, table: int) -> str:
         line = snapshot.text[block.start : block.end]
         if block.start < top:
             break
-        if block.kind != "row" and (unit := _UNIT.fullmatch(line)):
+        if (
+            block.kind != "row"
+            and (unit := _UNIT.search(line))
+            and (block.kind == "heading" or 2 * len(unit[0]) > len(line))
+        ):
             return unit[0]
         if block.kind == "heading" and not pages:
             break

@@ -124,3 +124,50 @@ def locked():
 def test_a_refusal_gives_the_true_reason(make, reason):
     with pytest.raises(UnreadableError, match=reason):
         read(make())
+
+
+def at(x, y, text):
+    return f"BT /F 7 Tf {x} {y} Td ({text}) Tj ET "
+
+
+def test_columns_that_are_drawn_straight_across_are_not_fused():
+    left = ["The board agreed to remove", "some 18,000 tonnes of silt", "before the gales begin."]
+    right = [
+        "The ferry company means to",
+        "raise the fare to 14 pounds",
+        "from the first of April.",
+    ]
+    pairs = enumerate(zip(left, right, strict=True))
+    pdf = drawn("".join(at(20, 300 - 9 * n, a) + at(200, 300 - 9 * n, b) for n, (a, b) in pairs))
+    assert read(pdf).text.split("\n\n") == [" ".join(left), " ".join(right)]
+
+
+def test_the_numbers_of_lines_are_not_part_of_their_sentences():
+    lines = [
+        "We studied whether a short nap improves recall. We enrolled",
+        "nurses from four hospitals, and followed each of them for six",
+        "weeks after the first assessment. In total the study then had",
+        "312 participants, of whom most worked on surgical wards.",
+    ]
+    numbered = (at(10, 300 - 9 * n, 41 + n) + at(40, 300 - 9 * n, t) for n, t in enumerate(lines))
+    assert read(drawn("".join(numbered))).text == " ".join(lines)
+
+
+def test_a_form_is_read_with_its_values_and_its_boxes():
+    fields = {
+        7: "/FT/Tx/V(4,250)/Rect[150 296 250 312]",
+        8: "/FT/Btn/V/Off/AS/Off/AP<</N<</Yes 6 0 R>>>>/Rect[4 266 16 278]",
+        9: "/FT/Btn/V/Yes/AS/Yes/AP<</N<</Yes 6 0 R>>>>/Rect[4 246 16 258]",
+    }
+    widgets = "".join(
+        f"{n} 0 obj\n<</Type/Annot/Subtype/Widget/T(f{n}){field}>>\nendobj\n"
+        for n, field in fields.items()
+    )
+    listed = "[7 0 R 8 0 R 9 0 R]"
+    pdf = (
+        drawn(line("Amount requested:") + line("We are a charity", 270) + line("We bank", 250))
+        .replace(b"/Type/Catalog", f"/Type/Catalog/AcroForm<</Fields{listed}>>".encode())
+        .replace(b"/Contents", f"/Annots{listed}/Contents".encode())
+        .replace(b"trailer", f"{widgets}trailer".encode())
+    )
+    assert read(pdf).text == "Amount requested: 4,250\n\n☐ We are a charity\n\n☒ We bank"

@@ -62,10 +62,9 @@ def test_a_title_above_a_table_is_not_its_header():
     assert found == [("paragraph", "Harbour fees"), ("row", "port\tfee"), ("row", "Tarn\t7")]
 
 
-def test_a_long_table_names_each_values_column_if_it_has_a_header():
-    rows = "".join(f"Port {number},,{number}.5\n" for number in range(200))
-    assert blocks(read(f"port,fee,2024\n{rows}", "a.csv"))[-1][1] == "port: Port 199\t2024: 199.5"
-    assert blocks(read(rows, "a.csv"))[-1][1] == "Port 199\t\t199.5"
+def test_a_table_that_opens_with_figures_has_no_heads():
+    rows = "".join(f"Port {number},{number}.5,7\n" for number in range(5))
+    assert not any(block.head for block in read(rows, "a.csv").blocks)
 
 
 CELL = st.text('ab1,;"é', min_size=1, max_size=5).map("x{}".format)

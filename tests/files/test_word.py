@@ -41,8 +41,8 @@ def test_headings_lists_and_tables_keep_their_order():
     assert blocks(read(saved(document))) == [
         ("heading", "Ferries"),
         ("item", "Bring a coat."),
-        ("row", "Port\t\tBerths"),
-        ("row", "Tarn\t\t7"),
+        ("row", "Port\tBerths"),
+        ("row", "Tarn\t7"),
         ("paragraph", FERRY),
     ]
 
@@ -53,6 +53,8 @@ def test_headings_lists_and_tables_keep_their_order():
         (f"{run('It takes ')}<w:del>{run('20')}</w:del><w:ins>{run('35')}</w:ins>", "It takes 35"),
         (run("Seen") + run(" unseen", "<w:vanish/>"), "Seen"),
         (run("Seen") + run(" too", '<w:vanish w:val="0"/>'), "Seen too"),
+        (run("£") + run("40", "<w:strike/>") + run("55"), "£55"),
+        (run("may ") + run("not ", "<w:dstrike/>") + run("keep hens"), "may keep hens"),
         (run("10") + run("1", RAISED) + run("2", RAISED) + run(" litres"), "10^12 litres"),
         (run("1") + run("st", RAISED), "1st"),
         (f'{run("5 ")}<w:r><w:sym w:font="Symbol" w:char="F06D"/></w:r>{run("g")}', "5 μg"),

@@ -47,6 +47,7 @@ def test_the_main_text_keeps_its_structure_and_loses_the_furniture():
         ('<p>It is 9<a href="#n"><sup>[4]</sup></a> m.</p>', [("paragraph", "It is 9 m.")]),
         ("<p>Mo\u0308wen</p>", [("paragraph", "M\xf6wen")]),
         ("<p>It has <del>12</del> 16 gates.</p>", [("paragraph", "It has 16 gates.")]),
+        ('<p>£<i style="text-decoration: line-through">40</i>55.</p>', [("paragraph", "£55.")]),
         ("<p>tur&shy;<i>bine</i>\n &amp;&nbsp;ga\u200bte</p>", [("paragraph", "turbine & gate")]),
     ],
 )

@@ -53,4 +53,8 @@ def _register(migrations: "Migrations", number: int) -> None:
     def apply(database: "Database") -> None:
         for script in sorted((Path(__file__).parent / f"{number:03}").glob("*.sql")):
             database.executescript(script.read_text(encoding="utf-8"))
+        if number == 2:
+            from quoth.library.migrations.identities import identify_sources
+
+            identify_sources(database.conn)
         database.execute(f"PRAGMA user_version = {number}")

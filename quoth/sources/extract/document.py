@@ -9,9 +9,11 @@ from typing import NamedTuple
 from quoth.records import Record, digest, now
 from quoth.records.documents import Block, BlockKind, Link, Snapshot, Source
 from quoth.sources.errors import UnreadableError
+from quoth.text.cover import identified
 
 MAX_CHARACTERS = 10_000_000
 MAX_TITLE_CHARACTERS = 300
+EMPTY_BOX, TICKED_BOX = "☐", "☒"
 
 # Controls, and characters that draw nothing and so can carry words that a reader never sees.
 # Joiners stay, because Persian and Indic words are spelt with them.
@@ -44,6 +46,8 @@ class Piece(NamedTuple):
     page: int = 0
     """Counted from 1, in a document that has pages."""
     head: bool = False
+    opens: bool = False
+    """Whether a row begins a table."""
 
 
 class Metadata(Record):
@@ -80,7 +84,7 @@ class Extracted(Record):
         source = Source(
             id=digest(url, self.text), url=url, retrieved=now(), private=private, **described
         )
-        return Snapshot.model_construct(  # Every part has been validated once already.
+        snapshot = Snapshot.model_construct(  # Every part has been validated once already.
             source=source,
             text=self.text,
             blocks=self.blocks,
@@ -89,6 +93,7 @@ class Extracted(Record):
             omission=self.omission,
             validators=validators,
         )
+        return snapshot.model_copy(update={"source": identified(snapshot)})
 
 
 def tidy(text: str) -> str:
@@ -110,10 +115,6 @@ def unwrap(lines: Iterable[str]) -> str:
 def code(text: str, level: int = 0) -> Piece:
     lines = _visible(text).splitlines()
     return Piece("code", "\n".join(line.rstrip() for line in lines).strip("\n"), level)
-
-
-def row(cells: Iterable[str]) -> Piece:
-    return Piece("row", "\t".join(map(tidy, cells)).rstrip())
 
 
 def flow(kind: BlockKind, runs: Iterable[StyledText], level: int = 0) -> Piece:
@@ -154,7 +155,7 @@ def compose(pieces: Sequence[Piece], metadata: Metadata | None = None) -> Extrac
     page_starts: list[int] = []
     end = 0
     for piece in pieces:
-        gap = _gap(blocks[-1].kind, piece.kind) if blocks else ""
+        gap = _gap(blocks[-1].kind, piece) if blocks else ""
         start, end = end + len(gap), end + len(gap) + len(piece.text)
         parts += (gap, piece.text)
         blocks.append(Block(piece.kind, start, end, piece.level, piece.head))
@@ -175,8 +176,9 @@ def too_much_text() -> UnreadableError:
     return UnreadableError(f"Its text is over the limit of {MAX_CHARACTERS:,} characters.")
 
 
-def _gap(before: BlockKind, after: BlockKind) -> str:
-    return "\n" if before == after and after in ("row", "item") else "\n\n"
+def _gap(before: BlockKind, after: Piece) -> str:
+    goes_on = before == after.kind and before in ("row", "item") and not after.opens
+    return "\n" if goes_on else "\n\n"
 
 
 def _titled(metadata: Metadata, pieces: Sequence[Piece]) -> Metadata:

@@ -27,7 +27,8 @@ _PAINTED = "link[rel~=stylesheet], [bgcolor], [background], body[style*=backgrou
 _MAX_SELECTORS = 1_000
 _MAX_RELATED_RULES = 100
 _MAY_HIDE = re.compile(
-    r"none|hidden|collapse|opacity|clip|scale|color|font-size|:\s*-\d{3}", re.IGNORECASE
+    r"none|hidden|collapse|opacity|clip|scale|color|font-size|line-through|:\s*-\d{3}",
+    re.IGNORECASE,
 )
 _NAME = re.compile(r"[.#][\w-]+")
 _LEADING_NAME = re.compile(r"[\w\s>]*([.#][\w-]+)(?![\w\\-])")

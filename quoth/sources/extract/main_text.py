@@ -10,7 +10,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from quoth.sources.extract.document import Piece
 from quoth.sources.extract.hidden import lineage
 from quoth.sources.extract.margins import ends_sentence, is_prose, link_share
-from quoth.sources.extract.outline import Found
+from quoth.sources.extract.outline import PageBlock
 
 _MARK = re.compile("\ue000([0-9]{1,9})\ue001")
 _FURNITURE = re.compile(
@@ -21,7 +21,7 @@ _FURNITURE = re.compile(
 _LITTLE_TEXT = 500
 
 
-def main_text(page: LexborHTMLParser, found: Sequence[Found]) -> list[Piece]:
+def main_text(page: LexborHTMLParser, found: Sequence[PageBlock]) -> list[Piece]:
     """Return what the library chose, with the prose, lists, tables and headings that it missed."""
     pieces = [piece for piece, _ in found]
     kept = _chosen(page, found)
@@ -39,7 +39,7 @@ def main_text(page: LexborHTMLParser, found: Sequence[Found]) -> list[Piece]:
     return [pieces[number] for number in sorted(kept)]
 
 
-def _chosen(page: LexborHTMLParser, found: Sequence[Found]) -> set[int]:
+def _chosen(page: LexborHTMLParser, found: Sequence[PageBlock]) -> set[int]:
     """Number each block in the page, and see which numbers come out in its main text."""
     for element in page.css("section[id], dt[id], h1[id], h2[id], h3[id], h4[id]"):
         # These ids are made from headings, and "related-work" would be taken for a margin.

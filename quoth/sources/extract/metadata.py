@@ -11,9 +11,12 @@ from selectolax.lexbor import LexborNode
 from quoth.sources.extract.document import Metadata, tidy
 
 MAX_AUTHORS = 50
+_NOBODY = ("anonymous", "unknown", "administrator", "admin", "user")
 _DATE = re.compile(r"(\d{4})(?:[-/](\d\d?)[-/](\d\d?))?")
 _DOI = re.compile(r"10\.\d{4,9}/[^\s\"<>]{1,200}")
 _RETRACTED = re.compile(r"\[?(?:RETRACTED|WITHDRAWN)\b|(?i:retracted(?: article)?:)")
+_PUBLISHER_NAMES = ("citation_journal_title", "og:site_name", "dc.publisher", "publisher")
+_MAX_NAME = 100
 _DATE_NAMES = (
     "citation_publication_date",
     "citation_date",
@@ -37,7 +40,7 @@ def page_metadata(root: LexborNode) -> Metadata:
         authors=first("citation_author", "dc.creator", "author"),
         published="".join(first(*_DATE_NAMES)[:1]),
         doi=" ".join(first("citation_doi", "prism.doi", "dc.identifier")),
-    )
+    ).model_copy(update={"publisher": "".join(first(*_PUBLISHER_NAMES)[:1])[:_MAX_NAME]})
 
 
 def describe(title: str, authors: list[str], published: str = "", doi: str = "") -> Metadata:
@@ -53,6 +56,21 @@ def describe(title: str, authors: list[str], published: str = "", doi: str = "")
         doi=found.group().rstrip(".,;") if found else None,
         retracted=bool(_RETRACTED.match(tidy(title))),
     )
+
+
+def people(names: str) -> list[str]:
+    """Split a list of authors. A comma parts two names only if each is of several words."""
+    parts = [part for part in re.split(r";|,? (?:and|&) ", names) if part.strip()]
+    if len(parts) == 2 and ";" not in names and not all(" " in part.strip() for part in parts):
+        return [names]  # One body, such as "Food and Agriculture Council".
+    found = []
+    for part in parts:
+        pieces = [piece.strip() for piece in part.split(",")]
+        whole = all(
+            " " in piece and not piece.islower() and piece[:1].isupper() for piece in pieces
+        )
+        found += pieces if whole and (";" not in names) else [part.strip()]
+    return [name for name in found if name.lower() not in _NOBODY]
 
 
 def _when(text: str) -> tuple[int | None, date | None]:

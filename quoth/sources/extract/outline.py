@@ -8,8 +8,9 @@ from urllib.parse import urljoin
 from selectolax.lexbor import LexborNode
 
 from quoth.records.documents import BlockKind
-from quoth.sources.extract.document import NEXT_CELL, Piece, StyledText, code, flow
+from quoth.sources.extract.document import NEXT_CELL, Piece, StyledText, code, flow, too_much_text
 from quoth.sources.extract.formulas import formula
+from quoth.sources.extract.tables import numbered_table, with_links
 
 _HEADINGS = {f"h{rank}": rank for rank in range(1, 7)}
 _BLOCKS = frozenset(
@@ -19,10 +20,11 @@ _BLOCKS = frozenset(
 ).union(_HEADINGS)
 _MAX_ROW_CHARACTERS = 3_000
 _PERMALINK_SIGNS = frozenset(("", "¶", "#", "§", "🔗"))
+_MAX_MERGED_CHARACTERS = 2_000_000
 _MAX_NOTE_MARK = 12
 
 
-class Found(NamedTuple):
+class PageBlock(NamedTuple):
     piece: Piece
     node: LexborNode
     """The node that holds most of the piece's text."""
@@ -41,25 +43,25 @@ _END = StyledText("")
 """Closes an element that is a block of its own."""
 
 
-def outline(root: LexborNode, base_url: str) -> list[Found]:
+def outline(root: LexborNode, base_url: str) -> list[PageBlock]:
     """Return all the blocks under `root`, in order."""
-    return _Reader(base_url).read(root)
+    return _Reader(base_url).read(root, _Setting())
 
 
 class _Reader:
     def __init__(self, base_url: str):
         self._base_url = base_url
-        self._found: list[Found] = []
+        self._blocks: list[PageBlock] = []
         self._runs: list[StyledText] = []
         self._setting = _Setting()
         self._longest: LexborNode | None = None
         self._length = 0
 
-    def read(self, root: LexborNode) -> list[Found]:
+    def read(self, root: LexborNode, setting: _Setting) -> list[PageBlock]:
         # A stack, because pages nest more deeply than Python recurses.
         entered: list[tuple[Iterator[LexborNode], _Setting, StyledText | None]] = []
         closing: StyledText | None = _END
-        nodes, setting = iter([root]), _Setting()
+        nodes = iter([root])
         while True:
             for node in nodes:
                 if (text := node.text_content) is not None:
@@ -74,7 +76,7 @@ class _Reader:
                 elif closing:
                     self._runs.append(closing)
                 if not entered:
-                    return self._found
+                    return self._blocks
                 nodes, setting, closing = entered.pop()
 
     def _add(self, text: str, node: LexborNode, setting: _Setting) -> None:
@@ -92,7 +94,7 @@ class _Reader:
             else:
                 piece = flow(kind, self._runs, level)
             if piece.text:
-                self._found.append(Found(piece, self._longest))
+                self._blocks.append(PageBlock(piece, self._longest))
         self._runs, self._longest, self._length = [], None, 0
 
     def _open(
@@ -100,6 +102,10 @@ class _Reader:
     ) -> tuple[_Setting, StyledText | None] | None:
         """Return the setting of an element's children and what follows them, or None to skip it."""
         tag = element.tag or ""
+        if tag == "table" and around.kind in ("paragraph", "item") and (rows := _rows(element)):
+            self._end_block()
+            self._read_table(element, rows, around)
+            return None
         if tag in _BLOCKS:
             return self._open_block(element, tag, around)
         if tag == "a":
@@ -129,6 +135,22 @@ class _Reader:
         self._end_block()
         return _inside(element, tag, around), _END
 
+    def _read_table(self, element: LexborNode, rows: list[LexborNode], around: _Setting) -> None:
+        for caption in element.css("caption"):
+            self._blocks += _Reader(self._base_url).read(caption, around)
+        cells = [[self._cell(cell) for cell in _cells(row)] for row in rows]
+        grid = _grid(rows, [[cell.piece.text for cell in each] for each in cells])
+        for at, piece in numbered_table(grid, _head_rows(rows)):
+            own = [cell.piece for cell in cells[at]]
+            links = [(c.text[link.start : link.end], link.url) for c in own for link in c.links]
+            longest = max(cells[at], key=lambda cell: len(cell.piece.text), default=None)
+            piece = with_links(piece, links)._replace(level=around.level)
+            self._blocks.append(PageBlock(piece, longest.node if longest else rows[at]))
+
+    def _cell(self, cell: LexborNode) -> PageBlock:
+        read = _Reader(self._base_url).read(cell, _Setting("row"))
+        return read[0] if read else PageBlock(Piece("row", ""), cell)
+
     def _is_exponent(self, element: LexborNode) -> bool:
         """Without a sign between them, ten to the sixth would be quoted as 106."""
         after_digit = bool(self._runs) and self._runs[-1].text[-1:].isdigit()
@@ -153,6 +175,57 @@ def _inside(element: LexborNode, tag: str, around: _Setting) -> _Setting:
         case "p" if around.kind == "heading":  # The heading was never closed.
             return _Setting()
     return around
+
+
+def _rows(table: LexborNode) -> list[LexborNode]:
+    """Return the rows of a table of data, and none of one that only lays out a page."""
+    if table.css_first("td table, th table, h1, h2, h3, h4, pre") is not None:
+        return []
+    rows = table.css("tr")
+    short = all(len(" ".join(row.text().split())) <= _MAX_ROW_CHARACTERS for row in rows)
+    return rows if short and any(len(_cells(row)) > 1 for row in rows) else []
+
+
+def _cells(row: LexborNode) -> list[LexborNode]:
+    return [cell for cell in row.iter() if cell.tag in ("td", "th")]
+
+
+def _grid(rows: list[LexborNode], texts: list[list[str]]) -> list[list[str]]:
+    """Give a merged cell's text in each place that it covers. A row's only cell is a label."""
+    grid: list[dict[int, str]] = [{} for _ in rows]
+    room = _MAX_MERGED_CHARACTERS
+    for at, (row, own) in enumerate(zip(rows, texts, strict=True)):
+        column = 0
+        for cell, text in zip(_cells(row), own, strict=True):
+            while column in grid[at]:
+                column += 1
+            across = _span(cell, "colspan") if own[1:] or column else 1
+            covered = grid[at : at + _span(cell, "rowspan")]
+            if (room := room - (across * len(covered) - 1) * (len(text) + 1)) < 0:
+                raise too_much_text()
+            for line in covered:
+                line.update(dict.fromkeys(range(column, column + across), text))
+    return [[line.get(at, "") for at in range(max(line, default=-1) + 1)] for line in grid]
+
+
+def _span(cell: LexborNode, name: str) -> int:
+    value = cell.attrs.sget(name).strip()
+    return max(1, int(value[:3])) if value.isdecimal() else 1
+
+
+def _head_rows(rows: list[LexborNode]) -> int | None:
+    """Return how many rows the markup gives as heads, or None if it does not say."""
+
+    def is_head(row: LexborNode) -> bool:
+        in_head = row.parent is not None and row.parent.tag == "thead"
+        return in_head or all(cell.tag == "th" or not cell.text().strip() for cell in _cells(row))
+
+    count = next((at for at, row in enumerate(rows) if not is_head(row)), 1)
+    # A label across the whole table belongs to the rows below it.
+    while count > 1 and len(_cells(rows[count - 1])) == 1 < len(_cells(rows[count - 2])):
+        count -= 1
+    has_heads = any(row.css_first("th") for row in rows[:2])
+    return count if has_heads or (count and rows[0].text().strip()) else None
 
 
 def _holds_data(row: LexborNode) -> bool:

@@ -11,7 +11,8 @@ import pypdfium2.raw as raw
 from quoth.sources.errors import IN_PART, UnreadableError
 from quoth.sources.extract.document import MAX_CHARACTERS, Extracted, compose, too_much_text
 from quoth.sources.extract.formats import refuse_if_by
-from quoth.sources.extract.metadata import describe
+from quoth.sources.extract.metadata import describe, people
+from quoth.sources.extract.pdf_forms import with_fields
 from quoth.sources.extract.pdf_layer import Layer
 from quoth.sources.extract.pdf_lines import PdfLine, lines_of
 from quoth.sources.extract.pdf_paragraphs import Typesetting
@@ -28,6 +29,8 @@ def parse_pdf(data: bytes) -> Extracted:
         with closing(pdfium.PdfDocument(data)) as pdf:
             info = pdf.get_metadata_dict()
             refuse_if_by(info["Author"])
+            if pdf.get_formtype() == raw.FORMTYPE_ACRO_FORM:
+                pdf.init_forms()
             pages, scans = _read(pdf)
     except pdfium.PdfiumError as error:
         locked = error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
@@ -35,8 +38,9 @@ def parse_pdf(data: bytes) -> Extracted:
             "It is a PDF that needs a password." if locked else "It is a damaged or incomplete PDF."
         ) from None
     title = "" if _FILE_NAME.fullmatch(info["Title"]) else info["Title"]
-    metadata = describe(title, re.split(r";| and ", info["Author"]), doi=info["Subject"])
-    document = compose(Typesetting(_without_running_lines(pages)).pieces(), metadata)
+    typesetting = Typesetting(_without_running_lines(pages))
+    metadata = describe(title or typesetting.title(), people(info["Author"]), doi=info["Subject"])
+    document = compose(typesetting.pieces(), metadata)
     return document.model_copy(update={"omission": _omission(scans, len(pages))})
 
 
@@ -50,7 +54,7 @@ def _read(pdf: pdfium.PdfDocument) -> tuple[list[list[PdfLine]], list[int]]:
             layer = Layer(page)
             if (characters := characters + len(layer.text)) > MAX_CHARACTERS:
                 raise too_much_text()
-            pages.append(lines_of(layer))
+            pages.append(with_fields(lines_of(layer), page, layer))
             if _is_scan(layer, pages[-1]):
                 scans.append(len(pages))
     _check_legible("".join(line.text for page in pages for line in page), scanned=bool(scans))
@@ -79,7 +83,7 @@ def _check_legible(text: str, *, scanned: bool) -> None:
         raise UnreadableError("It is a scanned PDF with no text layer. Run it through OCR first.")
     if not text:
         raise UnreadableError("It is a PDF with no text.")
-    if 2 * sum(letter < " " for letter in text) > len(text):
+    if 2 * len(re.findall("[\0-\x1f]", text)) > len(text):
         raise UnreadableError("It is a PDF whose fonts do not say which letters they draw.")
 
 
@@ -98,4 +102,10 @@ def _edges(page: Sequence[PdfLine]) -> dict[PdfLine, tuple[str, int]]:
     """Return the top and bottom lines, each with what would be the same on another page."""
     by_height = sorted(page, key=lambda line: line.baseline)
     outer = (by_height[0], by_height[-1]) if len(page) > 2 else ()
-    return {line: (_PAGE_NUMBER.sub("", line.text), round(line.baseline)) for line in outer}
+    # A page number follows the text up the page when a web page is printed.
+    return {
+        line: ("", end)
+        if line.text.isdecimal()
+        else (_PAGE_NUMBER.sub("", line.text), round(line.baseline))
+        for end, line in enumerate(outer)
+    }

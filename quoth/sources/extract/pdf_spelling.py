@@ -18,19 +18,20 @@ _OPENING_DIGITS = re.compile(r"(?m)^\d{1,3}(?=\w)")
 _LAM = "\u0644"
 
 
-def spelt(layer: Layer) -> list[str]:
-    """Return what to write for each of the page's characters."""
-    text = _NOT_ASCII.sub(lambda c: GONE if layer.is_unmapped(c.start()) else c[0], layer.text)
-    letters = list(_RIGHT_TO_LEFT_RUN.sub(lambda run: _in_spoken_order(layer, run), text))
+def spelt(layer: Layer) -> tuple[str, dict[int, str]]:
+    """Return the page's characters put right, and what to add after some of them."""
+    text = layer.text
+    if not text.isascii():
+        text = _NOT_ASCII.sub(lambda c: GONE if layer.is_unmapped(c.start()) else c[0], text)
+        text = _RIGHT_TO_LEFT_RUN.sub(lambda run: _in_spoken_order(layer, run), text)
+    additions = {}
     for digit in _DIGIT_BEFORE_A_NUMBER.finditer(text):
         if _is_raised(layer, digit.start(), digit.end(1)):
-            letters[digit.start()] += "^"
-            letters[digit.start(1) : digit.end(1)] = GONE * len(digit[1])
+            additions[digit.start()] = "^"
+            text = text[: digit.start(1)] + GONE * len(digit[1]) + text[digit.end(1) :]
     for opening in _OPENING_DIGITS.finditer(text):
-        for at in range(*opening.span()):
-            if _is_footnote_mark(layer, at):
-                letters[at] += " "
-    return letters
+        additions |= {at: " " for at in range(*opening.span()) if _is_footnote_mark(layer, at)}
+    return text, additions
 
 
 def _is_footnote_mark(layer: Layer, at: int) -> bool:

@@ -1,47 +1,244 @@
 """Tables in a PDF, which are only words with gaps between them."""
 
+import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import pairwise
+from typing import NamedTuple
 
+from quoth.retrieval.table_heads import is_figure
+from quoth.sources.extract.document import Piece
+from quoth.sources.extract.pdf_heads import heads_over
 from quoth.sources.extract.pdf_lines import SOFT_HYPHEN, PdfLine, Words, together
-from quoth.sources.extract.typed import BULLET
+from quoth.sources.extract.tables import table
 
+# Distances are in multiples of the type size.
+_WIDE_GAP = 1.3
+_GAP_IN_A_TABLE = 0.6
+_FURTHEST_ROW = 4.5
+_FURTHEST_HEAD = 2.4
 _MAX_COLUMNS = 50
+_MAX_LABELS_BETWEEN_ROWS = 4
+_MAX_HEAD_LINES = 8
+_MARKER = re.compile(r"[^\w\s]|[ox]|\(?(?:\d{1,2}|[a-zA-Z]|[ivx]{1,4})[.)]|Item \d+\w?\.")
+_CURRENCY = re.compile(r"\(?[A-Z]{0,2}[$€£¥₹]\(?")
+_CLOSING = re.compile(r"[)%]{1,2}|pts?|bps")
+_NIL = re.compile(r"\W?[—–-] ?%?")
 
 
-def stretches(page: Sequence[PdfLine]) -> Iterator[tuple[bool, list[PdfLine]]]:
-    """Yield the page's lines in groups, saying of each whether it is a table."""
-    runs = [(gapped, list(lines)) for gapped, lines in groupby(page, key=_has_columns)]
-    for is_table, group in groupby(runs, key=lambda run: run[0] and len(run[1]) > 1):
-        yield is_table, [line for _, lines in group for line in lines]
+class _Line(NamedTuple):
+    line: PdfLine
+    cells: list[Words]
+
+    @property
+    def has_figures(self) -> bool:
+        values = self.cells[len(self.cells) > 1 :]
+        return any(is_figure(cell.text) or _NIL.fullmatch(cell.text) for cell in values)
 
 
-def rows(table: Sequence[PdfLine]) -> Iterator[list[str]]:
-    """Yield cells under the columns of the fullest line, so that an empty one shifts none."""
-    columns = [together(cell) for cell in max((line.cells for line in table), key=len)]
-    for line in table:
-        texts: list[list[str]] = [[] for _ in columns]
-        for column, words in _placed(line, columns):
-            texts[column].append(words.text.replace(SOFT_HYPHEN, "-"))
-        yield [" ".join(words) for words in texts]
+def stretches(page: Sequence[PdfLine]) -> Iterator[list[PdfLine] | tuple[Piece, ...]]:
+    """Yield the page in order: lists of lines of running text, and tables as their pieces."""
+    done = at = 0
+    while at < len(page):
+        if not _has_columns(page[at]):
+            at += 1
+            continue
+        start, at = at, _end_of_table(page, at)
+        if columns := _columns_of_prose(page[start:at]):
+            yield [*page[done:start], *columns]
+            done = at
+        elif at - start > 1:
+            lines = [_Line(line, cells_of(line, _GAP_IN_A_TABLE)) for line in page[start:at]]
+            above = _heads_above(page[done:start], lines)
+            yield list(page[done : start - len(above)])
+            for part in _stacked([*above, *lines], len(above)):
+                yield tuple(_table(part))
+            done = at
+    yield list(page[done:])
 
 
-def _placed(line: PdfLine, columns: Sequence[Words]) -> Iterator[tuple[int, Words]]:
-    if len(line.cells) == len(columns):
-        yield from enumerate(map(together, line.cells))
-        return
-    for cell in line.cells:
-        # Full cells leave no gap between them, and are told apart by the columns that they cross.
-        crosses = sum(overlap > 0 for overlap in _overlaps(together(cell), columns)) > 1
-        for words in cell if crosses else [together(cell)]:
-            overlaps = _overlaps(words, columns)
-            yield overlaps.index(max(overlaps)), words
+def cells_of(line: PdfLine, gap: float) -> list[Words]:
+    cells = [line.words[0]]
+    for before, word in pairwise(line.words):
+        apart = max(word.left - before.right, before.left - word.right) / line.size
+        if (
+            _CURRENCY.fullmatch(before.text)
+            and not word.text[0].isalpha()
+            and word.text != before.text
+        ):
+            # The sign stands at the column's edge, and the figure tells better where the column is.
+            head = cells.pop()
+            left = word.left if head == before else head.left
+            cells.append(Words(head.text + word.text, left, word.right))
+        elif _CLOSING.fullmatch(word.text) and apart < 2 and is_figure(cells[-1].text):
+            space = " " * word.text.isalpha()
+            cells[-1] = cells[-1]._replace(text=cells[-1].text + space + word.text)
+        elif apart >= gap or _parts_figures(before, word, apart):
+            cells.append(word)
+        else:
+            cells[-1] = together((cells[-1], word))
+    return cells
+
+
+def _parts_figures(before: Words, word: Words, apart: float) -> bool:
+    if apart < 0.2 or before.text[-1] not in "0123456789)%—":
+        return False
+    return bool(_CURRENCY.fullmatch(word.text)) or (apart >= 0.7 and is_figure(word.text))
 
 
 def _has_columns(line: PdfLine) -> bool:
-    is_item = len(line.cells) == 2 and BULLET.fullmatch(f"{together(line.cells[0]).text} ")
-    return 0 < len(line.cells) <= _MAX_COLUMNS and not is_item
+    gaps = (max(b.left - a.right, a.left - b.right) for a, b in pairwise(line.words))
+    if len(line.words) < 2 or max(gaps) < _GAP_IN_A_TABLE * line.size:
+        return False
+    cells = cells_of(line, _WIDE_GAP)
+    is_item = len(cells) == 2 and _MARKER.fullmatch(cells[0].text)
+    return 1 < len(cells) <= _MAX_COLUMNS and not is_item
 
 
-def _overlaps(words: Words, columns: Sequence[Words]) -> list[float]:
-    return [min(words.right, each.right) - max(words.left, each.left) for each in columns]
+def _end_of_table(page: Sequence[PdfLine], start: int) -> int:
+    """A table goes on past labels, and past the further lines of its cells."""
+    end = start + 1
+    cells = cells_of(page[start], _WIDE_GAP)
+    for at in range(end, len(page)):
+        line, drop = page[at], page[at - 1].baseline - page[at].baseline
+        if not -line.size < drop < _FURTHEST_ROW * line.size:
+            break
+        if _has_columns(line):
+            end, cells = at + 1, max(cells_of(line, _WIDE_GAP), cells, key=len)
+            continue
+        within = sum(line.left < cell.right and cell.left < line.right for cell in cells) < 2
+        is_label = line.right < cells[1].left + line.size and not line.text.endswith(".")
+        is_rest = end == at and drop < 1.4 * line.size and within
+        if is_rest and (line.left > cells[0].right or line.text[:1].islower()):
+            end = at + 1
+        elif at - end >= _MAX_LABELS_BETWEEN_ROWS or not (is_label or line.left > cells[0].right):
+            break
+    return end
+
+
+def _columns_of_prose(lines: Sequence[PdfLine]) -> list[PdfLine]:
+    """Return the lines column by column, if they are prose that was drawn straight across."""
+    split = [cells_of(line, _WIDE_GAP) for line in lines]
+    lefts = [cell.left for cell in max(split, key=len)]
+    columns: list[list[PdfLine]] = [[] for _ in lefts]
+    for line, cells in zip(lines, split, strict=True):
+        for cell in cells:
+            at = min(range(len(lefts)), key=lambda at: abs(lefts[at] - cell.left))
+            columns[at].append(line.with_words([cell]))
+    for column in columns:
+        long = sum(line.text.count(" ") >= 3 for line in column)
+        runs_on = sum(line.text[:1].islower() for line in column)
+        if 3 * long < 2 * len(column) or 3 * runs_on < len(column) or not column:
+            return []
+    return [line for column in columns for line in column]
+
+
+def _heads_above(before: Sequence[PdfLine], lines: Sequence[_Line]) -> list[_Line]:
+    """Return the lines just above a table that stand over its values, and not over all of it."""
+    labels = min(each.line.left for each in lines) + 6 * lines[0].line.size
+    values = min((c.left for each in lines for c in each.cells if c.left > labels), default=labels)
+    right = max(each.line.right for each in lines)
+    middle = (min(each.line.left for each in lines) + right) / 2
+    heads, below = list[_Line](), lines[0]
+    for line in reversed(before[-_MAX_HEAD_LINES:]):
+        near = 0 < line.baseline - below.line.baseline < _FURTHEST_HEAD * line.size
+        centre = (line.left + line.right) / 2
+        over = line.left > values - 5 * line.size and abs(centre - middle) > 1.5 * line.size
+        spans = centre > values + (right - values) / 4
+        wraps = any(abs(cell.left + cell.right - 2 * centre) < line.size for cell in below.cells)
+        cells = cells_of(line, _GAP_IN_A_TABLE)
+        if not (near and over and (spans or wraps or cells[1:])) or line.text.endswith("."):
+            break
+        heads.insert(0, below := _Line(line, cells))
+    return heads
+
+
+def _stacked(lines: list[_Line], heads: int) -> Iterator[list[_Line]]:
+    """New heads after rows of figures begin another table."""
+    start, seen = 0, False
+    for at, each in enumerate(lines[heads:], heads):
+        over_values = each.cells[1:] or each.line.left > lines[at - 1].cells[0].right
+        dated = sum(bool(re.search(r"\b(?:19|20)\d\d\b", cell.text)) for cell in each.cells[1:])
+        if seen and over_values and not each.has_figures and (each.line.bold or dated > 1):
+            yield lines[start:at]
+            start, seen = at, False
+        seen = seen or each.has_figures
+    yield lines[start:]
+
+
+def _table(lines: Sequence[_Line]) -> list[Piece]:
+    count = _head_lines(lines)
+    heads, body = lines[:count], lines[count:]
+    if not body:
+        return [Piece("paragraph", each.line.text.replace(SOFT_HYPHEN, "-")) for each in lines]
+    columns = _columns(body)
+    grid = _unwrapped(body, [_in_columns(each.cells, columns) for each in body])
+    above = [heads_over([each.cells for each in heads], columns)] if heads else []
+    rows = [[re.sub(f"{SOFT_HYPHEN} ?", "-", cell) for cell in cells] for cells in (*above, *grid)]
+    return table(rows, len(above))
+
+
+def _head_lines(lines: Sequence[_Line]) -> int:
+    first = next((at for at, each in enumerate(lines) if each.has_figures), None)
+    if first is None or first > _MAX_HEAD_LINES:
+        bold = next((at for at, each in enumerate(lines) if not each.line.bold), 0)
+        return bold or int(len(lines[0].cells) > 2)
+    if lines[0].cells[0].text.endswith(":") and len(lines[0].cells) == 2:
+        return 0  # Names and their values, as on a form.
+    labels = lines[first].cells[0].right
+    # Labels above the first figures belong to the rows, but a unit in brackets to the heads.
+    while first and len((above := lines[first - 1]).cells) == 1 and above.line.left < labels:
+        if above.line.text.startswith("("):
+            break
+        first -= 1
+    return first
+
+
+def _columns(body: Sequence[_Line]) -> list[Words]:
+    """Return how far each column reaches. A cell that spans several says nothing of that."""
+    rows = [each.cells for each in body if len(each.cells) > 1] or [body[0].cells]
+    values = min(cells[-1 if len(cells) == 1 else 1].left for cells in rows)
+    labels = [cells[0] for cells in rows if cells[0].left < values - body[0].line.size]
+    columns: list[Words] = []
+    others = {cell for cells in rows for cell in cells}.difference(labels)
+    for cell in sorted(others, key=lambda cell: (cell.right - cell.left, cell.left)):
+        met = [at for at, column in enumerate(columns) if _overlap(cell, column) > 0]
+        if not met:
+            columns.append(cell)
+        elif len(met) == 1:
+            columns[met[0]] = together((columns[met[0]], cell))._replace(text="")
+    left = min(each.line.left for each in body)
+    right = min(values - 1, max((cell.right for cell in labels), default=left))
+    return [Words("", left, right), *sorted(columns, key=lambda column: column.left)]
+
+
+def _in_columns(cells: Sequence[Words], columns: Sequence[Words]) -> list[str]:
+    texts = [""] * len(columns)
+    for cell in cells:
+        overlaps = [_overlap(cell, column) for column in columns]
+        at = 0 if cell.left < columns[0].right else overlaps.index(max(overlaps))
+        texts[at] = f"{texts[at]} {cell.text}".strip()
+    return texts
+
+
+def _unwrapped(body: Sequence[_Line], grid: list[list[str]]) -> list[list[str]]:
+    """Join the lines of each row whose cells wrap."""
+    rows = [grid[0]]
+    for (above, each), cells in zip(pairwise(body), grid[1:], strict=True):
+        drop = (above.line.baseline - each.line.baseline) / each.line.size
+        row = rows[-1]
+        collides = any(is_figure(a) and is_figure(b) for a, b in zip(row, cells, strict=True))
+        open_label = not any(row[1:]) and not row[0].endswith(":")
+        in_words = not each.has_figures and any(row[1:])
+        goes_on = cells[0][:1].islower() or cells[0].startswith(("(", "$"))
+        wraps = (open_label and (goes_on or row[0].endswith((",", " and", " of", " to")))) or (
+            in_words and (not cells[0] or cells[0][:1].islower())
+        )
+        if not collides and (drop < 0.8 or (drop < 1.5 and wraps)):
+            rows[-1] = [f"{a} {b}".strip() for a, b in zip(row, cells, strict=True)]
+        else:
+            rows.append(cells)
+    return rows
+
+
+def _overlap(one: Words, other: Words) -> float:
+    return min(one.right, other.right) - max(one.left, other.left)

@@ -13,6 +13,7 @@ _FAR_OFF = re.compile(r"-\d{3,}(?:\.\d+)?[a-z]+")
 _CLIPPED = re.compile(r"rect\((?:[01](?:px)?,?){4}\)|inset\((?:50|100)%\)")
 _WHITE = re.compile(r"#fff|#(?:f[ef]){3}|rgba?\(255,?255,?255(?:,1)?\)")
 _CLEAR = re.compile(r"transparent|rgba\([\d,]+,0\)")
+_DECORATIONS = ("text-decoration", "text-decoration-line")
 _UNSTATED = ("", "inherit", "initial", "unset")
 
 
@@ -52,6 +53,8 @@ def hiding_property(style: Style, paper: str) -> str | None:
         "clip": _CLIPPED.fullmatch(style.get("clip") or style.get("clip-path", "")),
         "transform": style.get("transform") == "scale(0)",
         "color": _camouflaged(style, paper),
+        # Words that are struck out are there to be seen, but are no longer said.
+        **{name: "line-through" in style.get(name, "") for name in _DECORATIONS},
     }
     found = [name for name, hides in hiding.items() if hides]
     return next(iter([*found, *_off_screen(style), *_too_small(style)]), None)

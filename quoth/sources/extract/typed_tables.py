@@ -3,17 +3,15 @@
 import csv
 import io
 import re
-from collections.abc import Iterator, Sequence
-from itertools import chain, repeat
+from collections.abc import Iterator
 
-from quoth.retrieval.passages import MAX_BYTES, size
 from quoth.sources.errors import UnreadableError
-from quoth.sources.extract.document import MAX_CHARACTERS, Piece, row, tidy, too_much_text
+from quoth.sources.extract.document import Piece
+from quoth.sources.extract.tables import table
 
 _DELIMITERS = ",;\t|"
 _DECLARED_DELIMITER = re.compile(r"sep=(.)\n")
 _SAMPLED_ROWS = 50
-_YEAR_OR_WORD = re.compile(r"^(?:19|20)\d\d$|[^\W\d_]")
 
 
 def read_table(text: str) -> list[Piece]:
@@ -24,33 +22,10 @@ def read_table(text: str) -> list[Piece]:
     else:
         delimiter = max(_DELIMITERS, key=lambda candidate: _regularity(text, candidate))
     try:
-        rows = [cells for cells in _rows(text, delimiter, strict=True) if any(map(tidy, cells))]
+        rows = list(_rows(text, delimiter, strict=True))
     except csv.Error:
         raise UnreadableError("A quotation mark in it is misplaced or never closed.") from None
-    # Lines above the header, such as a title, are not rows.
-    header = next((at for at, cells in enumerate(rows) if sum(map(bool, cells)) > 1), 0)
-    above = [Piece("paragraph", tidy(" ".join(cells))) for cells in rows[:header]]
-    return above + [row(cells) for cells in _labelled(rows[header:])]
-
-
-def _labelled(rows: Sequence[list[str]]) -> Sequence[list[str]]:
-    """Name each value's column in a table that will be cut up, far from its header."""
-    if sum(size("\t".join(cells)) + 1 for cells in rows) <= MAX_BYTES or not _is_header(rows[0]):
-        return rows
-    labels = [f"{name}: " if name else "" for name in map(tidy, rows[0])]
-    labelled, length = [], 0
-    for cells in rows[1:]:
-        pairs = zip(chain(labels, repeat("")), cells, strict=False)
-        labelled.append([label + cell for label, cell in pairs if cell.strip()])
-        if (length := length + sum(map(len, labelled[-1]))) > MAX_CHARACTERS:
-            raise too_much_text()
-    return labelled or rows
-
-
-def _is_header(cells: Sequence[str]) -> bool:
-    """The corner may be empty, as it is above a column of row names."""
-    names = row(cells).text.split("\t")[0 if cells[0].strip() else 1 :]
-    return len(names) > 1 and all(_YEAR_OR_WORD.search(name) for name in names)
+    return table(rows)
 
 
 def _rows(text: str, delimiter: str, *, strict: bool = False) -> Iterator[list[str]]:

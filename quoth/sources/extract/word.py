@@ -13,9 +13,10 @@ from docx.oxml import parse_xml
 from docx.text.paragraph import Paragraph
 
 from quoth.sources.errors import UnreadableError
-from quoth.sources.extract.document import Extracted, Piece, compose, row
+from quoth.sources.extract.document import Extracted, Piece, compose
 from quoth.sources.extract.formats import refuse_if_by
 from quoth.sources.extract.metadata import describe
+from quoth.sources.extract.tables import table
 from quoth.sources.extract.word_text import WORD, paragraphs_in, text_of
 
 MAX_UNPACKED_BYTES = 300_000_000
@@ -56,9 +57,9 @@ def _pieces(document: WordDocument, parent: Any, styles: dict[str, str]) -> Iter
             yield _paragraph(element, styles[element.style])
             boxed = paragraphs_in(element)  # Those of text boxes that are anchored here.
             yield from (Piece("paragraph", text_of(each)) for each in boxed)
-        elif element.tag == f"{WORD}tr":
-            yield row(_cells(element))
-        else:  # A table, a content control or some other wrapper.
+        elif element.tag == f"{WORD}tbl":
+            yield from _table(element)
+        else:  # A content control or some other wrapper.
             yield from _pieces(document, element, styles)
 
 
@@ -81,11 +82,21 @@ def _paragraph(element: Any, style: str) -> Piece:
     return Piece("paragraph", text)
 
 
-def _cells(line: Any) -> Iterator[str]:
-    yield from [""] * min(line.grid_before, _MAX_COLUMNS)
-    for cell in line.xpath("./w:tc | ./w:sdt/w:sdtContent/w:tc"):
-        yield " ".join(map(text_of, paragraphs_in(cell)))
-        yield from [""] * min(cell.grid_span - 1, _MAX_COLUMNS)
+def _table(element: Any) -> list[Piece]:
+    lines = element.xpath("./w:tr | ./w:sdt/w:sdtContent/w:tr")
+    lines = [line for line in lines if line.find(f"{WORD}trPr/{WORD}del") is None]
+    grid: list[list[str]] = []
+    for line in lines:
+        cells = [""] * min(line.grid_before, _MAX_COLUMNS)
+        own = line.xpath("./w:tc | ./w:sdt/w:sdtContent/w:tc")
+        for cell in own:
+            text = " ".join(map(text_of, paragraphs_in(cell)))
+            if cell.vMerge == "continue" and grid:
+                text = "".join(grid[-1][len(cells) : len(cells) + 1])
+            cells += [text] * (min(cell.grid_span, _MAX_COLUMNS) if own[1:] else 1)
+        grid.append(cells)
+    repeated = [line.find(f"{WORD}trPr/{WORD}tblHeader") is not None for line in lines]
+    return table(grid, [*repeated, False].index(False) or None)
 
 
 def _footnotes(document: WordDocument) -> Iterator[Piece]:

@@ -63,7 +63,9 @@ def _marked(element: Any, text: str) -> str:
 
 
 def _is_hidden(element: Any) -> bool:
-    return _format(element, "vanish") not in (None, "0", "false", "off")
+    """Text that is struck out by hand is withdrawn as surely as a tracked deletion."""
+    settings = (_format(element, name) for name in ("vanish", "strike", "dstrike"))
+    return any(setting not in (None, "0", "false", "off") for setting in settings)
 
 
 def _format(run: Any, name: str) -> str | None:

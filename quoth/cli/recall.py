@@ -88,8 +88,11 @@ def forget(
         return
     say(f"Forgot {forgotten.what}.")
     _list("Its statements were removed from these notes:", forgotten.notes)
+    _list("A quote was cut from a line of yours. Your own words stay, in:", forgotten.shortened)
     _list("These reports still quote it:", forgotten.reports)
-    _list("The sources that it cited are still stored. Forget each by its URL:", forgotten.sources)
+    _list("These backups still hold it:", forgotten.backups)
+    _list("These other files still hold some of it:", forgotten.files)
+    _list("These stored sources have its words too. Forget each by its URL:", forgotten.sources)
 
 
 def _list(heading: str, items: Iterable[object]) -> None:

@@ -43,7 +43,7 @@ class Library:
         """Purge a note, by id or title, or a source, by id, URL or path."""
         from quoth.library.forgetting import Forgetting
 
-        return Forgetting(self.archive, self.notes, self.memory).forget(name)
+        return Forgetting(self).forget(name)
 
     def backup(self, path: Path | None = None) -> Path:
         from quoth.library.backups import Backups

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from quoth.errors import ArchiveError as ArchiveError
 from quoth.library.migrations import FORMAT, create, format_of, migrate
+from quoth.library.moves import follow_workspace
 from quoth.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -129,11 +130,14 @@ class Archive:
         return FileLock(self.workspace.state / "locks" / f"{name}.lock", thread_local=False)
 
     def scrub(self) -> None:
-        """Rewrite the files, because SQLite leaves deleted text in its index, pages and log."""
-        self.change("INSERT INTO entry_terms (entry_terms) VALUES ('rebuild')")
+        """Rewrite the files, because SQLite leaves deleted text in its pages and its log."""
         with self._write_lock:
             self.rows("VACUUM")
-            self.rows("PRAGMA wal_checkpoint(TRUNCATE)")
+            if self.value("PRAGMA wal_checkpoint(TRUNCATE)"):
+                raise ArchiveError(
+                    f"Deleted text is still in the log of {self.workspace.archive}, which another "
+                    "program is reading. Close that program, and run `quoth forget` again."
+                )
 
     def set_aside(self, path: Path) -> None:
         self.close()
@@ -182,6 +186,7 @@ class Archive:
             self._prepare()
         connection.row_factory = sqlite3.Row
         connection.execute("PRAGMA foreign_keys = ON")
+        follow_workspace(connection, self.workspace)
         return connection
 
     def _prepare(self) -> None:

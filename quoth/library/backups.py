@@ -11,12 +11,14 @@ import tempfile
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path, PurePosixPath
 
 from quoth.errors import UsageError
+from quoth.files import path_of, write_atomically
 from quoth.library.archive import Archive, DamagedArchiveError
 from quoth.library.migrations import format_of, migrate
+from quoth.library.moves import follow_workspace
 from quoth.library.notes import Notes
 from quoth.library.runs import Runs
 from quoth.records import now
@@ -32,6 +34,8 @@ class Backups:
         self._notes = notes
         self._runs = runs
         self._workspace = workspace = archive.workspace
+        self._folder = workspace.root / "backups"
+        self._list = workspace.state / "backups.txt"
         self._kept = (
             *(workspace.notes, workspace.reports, workspace.roles, workspace.uploads),
             *(workspace.preferences, workspace.lessons, workspace.root / "flows"),
@@ -39,20 +43,47 @@ class Backups:
 
     def make(self, path: Path | None = None) -> Path:
         """Write a backup to a new file, or into a folder: by default `backups/`."""
-        path = self._destination(path or self._workspace.root / "backups", "quoth")
-        self._notes.sync()
-        self._write(path, with_archive=True)
+        path = self._destination(path or self._folder, "quoth")
+        with self.alone():
+            self._notes.sync()
+            self._write(path, with_archive=True)
         return path
+
+    @contextmanager
+    def alone(self) -> Iterator[None]:
+        """Keep other backups, restores and `forget` waiting, and clear up after killed ones."""
+        with self._archive.lock("backups"):
+            unfinished = [
+                *self._workspace.state.glob("tmp*"),
+                *self._folder.glob(".????????"),  # Where 0.1 made its backups.
+            ]
+            for folder in filter(Path.is_dir, unfinished):
+                shutil.rmtree(folder)
+            for path in self._listed():
+                _draft_of(path).unlink(missing_ok=True)
+            yield
+
+    def known(self) -> list[Path]:
+        """Return the files in `backups/`, and the backups made or restored from elsewhere."""
+        return sorted(filter(Path.is_file, {*self._folder.rglob("*"), *self._listed()}))
+
+    def _listed(self) -> list[Path]:
+        lines = self._list.read_text("ascii", "ignore").split() if self._list.exists() else []
+        return list(map(path_of, lines))
+
+    def _remember(self, path: Path) -> None:
+        """The list is kept outside the archive, which a restore would take back in time."""
+        paths = {*filter(Path.exists, self._listed()), path.expanduser().resolve()}
+        write_atomically(self._list, "".join(f"{each.as_uri()}\n" for each in sorted(paths)))
 
     def restore(self, path: Path) -> Restored:
         """Put back all that the backup holds. Files made since then stay."""
         self._workspace.state.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=self._workspace.state) as scratch:
+        with self.alone(), tempfile.TemporaryDirectory(dir=self._workspace.state) as scratch:
             staged = Path(scratch)
             names = self._unpack(path, staged)
-            previous = self._save_present()
-            self._notes.sync()
-            present = self._places()
+            self._remember(path)
+            previous, present = self._save_present()
             self._replace_archive(staged / _ARCHIVE)
             with self._archive.writing():
                 # A note that was renamed since would otherwise stand beside its restored self.
@@ -62,6 +93,8 @@ class Backups:
                 for name in names:
                     (self._workspace.root / name).parent.mkdir(parents=True, exist_ok=True)
                     shutil.move(staged / name, self._workspace.root / name)
+        with self._archive.reading() as connection:
+            follow_workspace(connection, self._workspace)
         self._notes.sync()
         return Restored(
             notes=self._archive.value("SELECT count(*) FROM notes WHERE NOT deleted"),
@@ -84,7 +117,7 @@ class Backups:
 
     def _destination(self, path: Path, stem: str) -> Path:
         path = path.expanduser().resolve()
-        if path.is_dir() or path == self._workspace.root / "backups":
+        if path.is_dir() or path == self._folder:
             path /= f"{stem}-{now():%Y%m%d-%H%M%S-%f}"[:-3] + ".zip"
         if path.exists():
             raise UsageError(f"{path} exists already. Choose another name.")
@@ -96,21 +129,25 @@ class Backups:
         is_database = path.parent == self._workspace.notes and path.name.startswith("archive.db")
         return any(map(path.is_relative_to, self._kept)) and not is_database
 
-    def _files(self) -> Iterator[Path]:
+    def files(self) -> Iterator[Path]:
+        """Yield the user's files in the workspace: all that a backup holds but the archive."""
         for kept in self._kept:
             inside = (p for p in sorted(kept.rglob("*")) if ".git" not in p.relative_to(kept).parts)
             yield from (path for path in (kept, *inside) if path.is_file() and self._belongs(path))
 
     def _write(self, path: Path, *, with_archive: bool) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".") as scratch:
-            draft, copy = Path(scratch) / "backup.zip", Path(scratch) / "archive.db"
+        self._remember(path)
+        with ExitStack() as cleanup:
+            scratch = cleanup.enter_context(tempfile.TemporaryDirectory(dir=self._workspace.state))
+            draft, copy = _draft_of(path), Path(scratch) / "archive.db"
+            cleanup.callback(draft.unlink, missing_ok=True)
             with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as zip_:
                 # The archive goes first: a file that is newer than it is just an edit.
                 if with_archive:
                     self._archive.rows("VACUUM INTO ?", str(copy))
                     zip_.write(copy, _ARCHIVE, compresslevel=1)
-                for file in self._files():
+                for file in self.files():
                     zip_.write(file, _storable(file.relative_to(self._workspace.root)))
             draft.replace(path)
 
@@ -136,18 +173,22 @@ class Backups:
             return False
         return info.filename == _ARCHIVE or self._belongs(self._workspace.root / name)
 
-    def _save_present(self) -> Path | None:
-        if not self._workspace.archive.exists() and not any(self._files()):
-            return None
-        path = self._destination(self._workspace.root / "backups", "before-restore")
+    def _save_present(self) -> tuple[Path | None, dict[str, str]]:
+        """Return a backup of what is here, and the places of its notes."""
+        if not self._workspace.archive.exists() and not any(self.files()):
+            return None, {}
+        path = self._destination(self._folder, "before-restore")
         try:
             self._refuse_live_runs()
             self._notes.sync()
+            places = self._places()
             self._write(path, with_archive=True)
         except DamagedArchiveError:
             self._write(path, with_archive=False)
             self._archive.set_aside(path.with_suffix(".damaged.db"))
-        return path
+            self._notes.sync()
+            places = self._places()
+        return path, places
 
     def _refuse_live_runs(self) -> None:
         for run in self._archive.column(
@@ -164,6 +205,10 @@ class Backups:
                 source.execute("REPLACE INTO facts VALUES ('epoch', hex(randomblob(8)))")
                 source.execute("DELETE FROM facts WHERE name = 'contents'")
             source.backup(target)
+
+
+def _draft_of(path: Path) -> Path:
+    return path.with_name(f".{path.name}.part")
 
 
 def _storable(name: Path) -> str:

@@ -59,12 +59,6 @@ class Snapshots:
         query = "SELECT * FROM sources WHERE url = ? AND first_seen <= ? ORDER BY retrieved DESC"
         return _snapshot(self._archive.row(query, url, moment(when)))
 
-    def confirm(self, source_id: str) -> None:
-        """Record that the source was checked just now, and had not changed."""
-        self._archive.change(
-            "UPDATE sources SET retrieved = ? WHERE id = ?", moment(now()), source_id
-        )
-
     def discard(self, source_id: str, first_seen_after: datetime) -> None:
         """Take back a version that has only just been stored, so that the one before it stands."""
         with self._archive.writing():

@@ -14,3 +14,8 @@ def stamp(status: os.stat_result) -> str:
     if abs(time.time_ns() - status.st_mtime_ns) < _CLOCK_STEP_NANOSECONDS:
         return UNSETTLED
     return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+
+
+def size_and_time(file_stamp: str) -> str:
+    """Return the part of a stamp that stays when the file is moved."""
+    return " ".join(file_stamp.split()[:2])

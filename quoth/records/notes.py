@@ -68,11 +68,17 @@ class Hit(Record):
 class Forgotten(Record):
     what: str
     reports: tuple[Path, ...] = ()
-    """The reports that still quote it. They are the user's to delete."""
+    """The reports, and earlier versions, that still quote it. They are the user's to delete."""
+    backups: tuple[Path, ...] = ()
+    """The backups that still hold it, and would bring it back."""
+    files: tuple[Path, ...] = ()
+    """Every other file of the workspace that still holds it, such as a report's exports."""
     notes: tuple[Path, ...] = ()
     """The notes from which its quotes were removed."""
+    shortened: tuple[Path, ...] = ()
+    """Those of them in which a line of the user's lost a quote, and kept their own words."""
     sources: tuple[str, ...] = ()
-    """The stored sources that a forgotten note cited. They stay until they are forgotten too."""
+    """The sources that a note cited, or the copies of a source. They stay until forgotten too."""
 
 
 class Restored(Record):

@@ -24,7 +24,7 @@ def test_a_page_that_changes_back_is_the_latest_again(library):
     for snapshot in (first, second):
         library.snapshots.put(snapshot)
     assert library.snapshots.latest(first.source.url) == second
-    library.snapshots.confirm(first.source.id)
+    library.snapshots.put(page(FERRY))
     latest = library.snapshots.latest(first.source.url)
     assert latest.text == first.text
     assert latest.source.retrieved > second.source.retrieved

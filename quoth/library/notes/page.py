@@ -6,7 +6,7 @@ user wrote stays as they wrote it.
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from datetime import date
 from functools import cached_property
 from pathlib import PurePosixPath
@@ -96,6 +96,14 @@ class NotePage:
         if heading:
             return self.with_body(self.body[: heading.start()] + line + self.body[heading.end() :])
         return self.with_body(f"\n{line}\n\n{self.body.lstrip()}")
+
+    def retitled(self, old: str, new: str, dropped_tags: Collection[str]) -> "NotePage":
+        """Replace a title wherever it still stands, as the title or as an alias."""
+        page = self.with_title(new) if self.title == old else self
+        if old in self.aliases:
+            page = page._with_field("aliases", [new if it == old else it for it in self.aliases])
+        tags = [tag for tag in self._listed_tags() if tag not in dropped_tags]
+        return page if tags == self._listed_tags() else page._with_field("tags", tags)
 
     def with_body(self, body: str) -> "NotePage":
         return NotePage(f"{self.head}{body}".strip("\n") + "\n")

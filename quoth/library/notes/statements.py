@@ -9,7 +9,7 @@ The file is the only record of a statement, so it survives editing and the loss 
 """
 
 import re
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import date
 from typing import NamedTuple
 
@@ -21,7 +21,9 @@ from quoth.text.markup import escape, link
 _BLOCK = re.compile(r"^[-*+] .*(?:\n[ \t]+\S.*)*|^.*\S.*(?:\n(?![-*+] ).*\S.*)*", re.MULTILINE)
 _REFERENCE = re.compile(r"(?:\[(.*)\]\(([^\s()]+)\)|(.*)), (\d{4}-\d\d-\d\d)")
 _MARK = re.compile(r" \*\([^()]{1,40}\)\*$")
-_LABEL_AND_LINKS = re.compile(r"\*\*[^*\n]+[:：]\*\*(?: (?:· )?\[\[[^\[\]\n]+\]\])*\s*")
+_LABEL = r"\*\*[^*\n]+[:：]\*\*"
+_LINK = r" (?:· )?\[\[[^\[\]\n]+\]\]"
+_LABEL_AND_LINKS = re.compile(rf"{_LABEL}(?:{_LINK})*\s*")
 _DASH = "” — "
 
 
@@ -61,12 +63,22 @@ def with_blocks(page: NotePage, blocks: Sequence[str]) -> NotePage:
     return page.with_body("\n\n".join([before, *blocks]) + after)
 
 
-def without_source(text: str, urls: Collection[str]) -> str:
-    """Return `text` without the statements that cite any of `urls`."""
-    for span in reversed(list(read(text))):
-        if any(citation.url in urls for citation in span.statement.citations):
-            text = text[: span.start] + text[span.end :].removeprefix("\n").removeprefix("\n")
-    return text
+def without_link(text: str, target: str) -> str:
+    """Return `text` without the links to a note that research put on a line of their own."""
+
+    def rewrite(line: re.Match[str]) -> str:
+        label, *links = re.split(r" (?:· )?(?=\[\[)", line["links"])
+        kept = [link for link in links if not link.startswith(f"[[{target}|")]
+        if kept == links:
+            return line[0]
+        return f"{line['above']}{label} {' · '.join(kept)}" if kept else ""
+
+    return re.sub(rf"(?P<above>\n+)(?P<links>{_LABEL}(?:{_LINK})+)$", rewrite, text, flags=re.M)
+
+
+def bare(line: str) -> str:
+    """Return a line without its bullet, indent or warning, which may change while it stays."""
+    return _MARK.sub("", re.sub(r"^[\s>]*(?:[-*+] )?", "", line).rstrip())
 
 
 def with_mark(text: str, applies: Callable[[Citation], bool], mark: str) -> str:
@@ -79,7 +91,7 @@ def with_mark(text: str, applies: Callable[[Citation], bool], mark: str) -> str:
 
 def _marked(block: str, statement: Statement, mark: str) -> str:
     lines = block.split("\n")
-    own = [at for at, line in enumerate(_bare_lines(block)) if line and not _citation(line)]
+    own = [at for at, line in enumerate(_bare_lines(block)) if line and not citation_in(line)]
     if not own:
         return render(statement.model_copy(update={"confirmed": False}), mark)
     lines[own[-1]] = f"{_MARK.sub('', lines[own[-1]].rstrip())} *({mark})*"
@@ -97,7 +109,7 @@ def _render_citation(citation: Citation) -> str:
 
 def _statement(block: str) -> Statement:
     lines = _bare_lines(block)
-    cited = [_citation(line) for line in lines]
+    cited = [citation_in(line) for line in lines]
     citations = tuple(filter(None, cited))
     own = " ".join(line for line, quote in zip(lines, cited, strict=True) if line and not quote)
     text, marks = _MARK.subn("", own) if citations else (own, 0)
@@ -105,7 +117,7 @@ def _statement(block: str) -> Statement:
     return Statement(text=text, citations=citations, confirmed=not marks)
 
 
-def _citation(line: str) -> Citation | None:
+def citation_in(line: str) -> Citation | None:
     # Brackets are escaped in quotes and titles, so the dash before a link is surely ours.
     at = line.rfind(f"{_DASH}[" if f"{_DASH}[" in line else _DASH)
     reference = _REFERENCE.fullmatch(line[at + len(_DASH) :][:4000])

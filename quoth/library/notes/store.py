@@ -124,21 +124,26 @@ class NoteStore:
         )
         for kind, keys in _keys(note).items():
             self.add_keys(note.id, kind, keys)
+        self.remember_statements(note.id, note.text)
+
+    def remember_statements(self, note_id: str, text: str) -> None:
+        from quoth.library.notes import fingerprints
+
+        sourced = [statement for statement in statements_of(text) if statement.citations]
+        self.add_keys(note_id, "wording", map(fingerprints.of_wording, sourced))
+        self.add_keys(note_id, "quote", set().union(*map(fingerprints.of_quotes, sourced)))
 
 
 def _keys(note: Note) -> dict[KeyKind, Iterable[str]]:
     from quoth.library.notes import fingerprints
 
     page, file = NotePage(note.text), PurePosixPath(note.file).with_suffix("")
-    sourced = [statement for statement in statements_of(note.text) if statement.citations]
     return {
         "name": map(name_key, [note.title, *page.aliases]),
         "subject": [fingerprints.of_subject(note.title)],
         "tag": note.tags,
         "link": page.links,
         "file": map(name_key, [str(file), file.name]),
-        "wording": map(fingerprints.of_wording, sourced),
-        "quote": set().union(*map(fingerprints.of_quotes, sourced)),
     }
 
 

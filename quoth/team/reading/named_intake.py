@@ -11,7 +11,7 @@ from quoth.concurrency import all_of
 from quoth.events import Emit, Notice, Progress
 from quoth.files import path_of
 from quoth.library import Library
-from quoth.library.files import FileState
+from quoth.library.files import FileState, MissingFiles
 from quoth.library.stamps import UNSETTLED, stamp
 from quoth.records.documents import Skipped, Snapshot
 from quoth.sources.errors import UnreadableError
@@ -27,6 +27,7 @@ class Intake:
         self._web = web
         self._emit = emit
         self._readings: dict[str, FileState | None] = {}
+        self._missing = MissingFiles(library.archive)
         self._unread: list[Skipped] = []
         self._done = self._total = 0
         # Cutting text holds the interpreter, so two threads at it would only slow each other.
@@ -48,12 +49,21 @@ class Intake:
         paths = {name: _path_of(name) for name in named}
         urls = [name for name, path in paths.items() if path is None]
         self._readings = dict.fromkeys(urls)  # The order is that of naming, not of arrival.
-        changed = await self._changed([path for path in paths.values() if path])
+        local = filter(None, paths.values())
+        places = await asyncio.to_thread(list, map(self._library.files.address, local))
+        changed = await self._changed(places)
         self._total = len(urls) + len(changed)
         waiting = iter(changed)
         # One more than there are parsers, so that none stands idle while a result is stored.
         readers = (self._read_files(waiting) for _ in range(PROCESSES + 1))
         await all_of([*map(self._read_url, urls), *readers])
+        await asyncio.to_thread(self._drop_deleted, places)
+
+    def _drop_deleted(self, places: Sequence[Path]) -> None:
+        with self._library.archive.writing():
+            for url in self._missing.inside(places):
+                self._library.memory.drop(url)
+                self._library.files.record(FileState(url, UNSETTLED))
 
     async def _changed(self, paths: Sequence[Path]) -> list[tuple[Path, str]]:
         walk = await asyncio.to_thread(Walk, paths, self._library.workspace)
@@ -65,6 +75,7 @@ class Intake:
     def _compare(self, files: dict[Path, os.stat_result]) -> list[tuple[Path, str]]:
         paths = {path.as_uri(): path for path in files}
         stamps = {url: _stamp(files[path]) for url, path in paths.items()}
+        self._missing.follow_unchanged(stamps)
         known = self._library.files.readings(paths)
         same = {r.url: r for r in known if r.stamp == stamps[r.url] != UNSETTLED}
         self._readings |= {url: same.get(url) for url in paths}
@@ -105,6 +116,7 @@ class Intake:
 
     def _store(self, reading: FileState, snapshot: Snapshot | None) -> None:
         if snapshot:
+            self._missing.follow_edited(reading.url, snapshot.text)
             self._library.memory.add(snapshot)
         else:
             self._library.memory.drop(reading.url)

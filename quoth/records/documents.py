@@ -160,7 +160,7 @@ class Passage(Record):
             return self.text
         table = self.table
         heads = "" if any(block.head for block in self.blocks) else "\t".join(table.columns)
-        above = (line for line in (table.caption, table.unit) if line not in self.text)
+        above = (line for line in (*table.caption.split("\n"), table.unit) if line not in self.text)
         return "\n".join(filter(None, (*above, heads, table.group, self.text)))
 
 

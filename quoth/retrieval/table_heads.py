@@ -17,7 +17,8 @@ _UNIT = re.compile(
     re.IGNORECASE,
 )
 _FIGURE = re.compile(
-    r"[^\w\s]{0,3} ?(?:[A-Z]{2,3} ?\W?)?\d[\d.,' ]*(?:\W{0,3}(?:[a-zA-Z]{1,3}|\d)\W{0,2}|\W{0,3})"
+    r"[^\w\s]{0,3} ?(?:[A-Z]{2,3} ?\W?)?\d(?:[.,' ]?\d)*"  # The sign, currency and digits.
+    r"(?: ?[a-zA-Z]{1,3})?[^\w,]{0,3}(?:\(\w\))?"  # A unit, and the mark of a note.
 )
 _PERIOD = re.compile(
     r"(?:[A-Z]{2,3} ?)?(?:19|20)\d\d(?![.,]?\d{3}|\d).*|(?:FY|CY) ?\d\d|\d[QH] ?\d*"
@@ -77,7 +78,7 @@ def _caption(text: str, before: Sequence[Block]) -> str:
             lines += [] if start is None else [line[start:]]
             break
         lines.append(line)
-    return "\n\n".join(reversed(lines))
+    return "\n".join(reversed(lines))
 
 
 def _unit(snapshot: Snapshot, table: int) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from quoth.sources.extract.pdf_lines import Words
 
-_DATED = re.compile(r"(?:19|20)\d\d(?:\W.*)?")
+_YEAR = r"\b(?:19|20)\d\d\b"
 
 
 def heads_over(lines: Sequence[Sequence[Words]], columns: Sequence[Words]) -> list[str]:
@@ -60,7 +60,10 @@ def _centred(
     fits = abs(_middle(cell) - _middle(own)) < pitch / 4 or abs(cell.right - own.right) < pitch / 8
     within = min(cell.right, own.right) - max(cell.left, own.left)
     covers = 2 * within > min(cell.right - cell.left, own.right - own.left)
-    if not crosses and (fits and not _DATED.fullmatch(below[at]) if below[at] else covers):
+    # A period that has a line to itself is that of all the columns that it is centred over.
+    alone = len(free) == len(columns) and re.search(_YEAR, f"{cell.text} {below[at]}")
+    is_own = fits and not (alone or re.match(_YEAR, below[at])) if below[at] else covers
+    if is_own and not crosses:
         return range(at, at + 1)
     runs = (
         range(first, last + 1)

@@ -22,6 +22,7 @@ _MAX_HEAD_LINES = 8
 _MARKER = re.compile(r"[^\w\s]|[ox]|\(?(?:\d{1,2}|[a-zA-Z]|[ivx]{1,4})[.)]|Item \d+\w?\.")
 _CURRENCY = re.compile(r"\(?[A-Z]{0,2}[$€£¥₹]\(?")
 _CLOSING = re.compile(r"[)%]{1,2}|pts?|bps")
+_YEAR_AND_NOTE = re.compile(r"(?:19|20)\d\d (?:\(\w\))+")
 _NIL = re.compile(r"\W?[—–-] ?%?")
 
 
@@ -72,6 +73,8 @@ def cells_of(line: PdfLine, gap: float) -> list[Words]:
         elif _CLOSING.fullmatch(word.text) and apart < 2 and is_figure(cells[-1].text):
             space = " " * word.text.isalpha()
             cells[-1] = cells[-1]._replace(text=cells[-1].text + space + word.text)
+        elif apart < 2.5 and _YEAR_AND_NOTE.fullmatch(f"{before.text} {word.text}"):
+            cells[-1] = cells[-1]._replace(text=f"{cells[-1].text} {word.text}")
         elif apart >= gap or _parts_figures(before, word, apart):
             cells.append(word)
         else:
@@ -106,7 +109,7 @@ def _end_of_table(page: Sequence[PdfLine], start: int) -> int:
             end, cells = at + 1, max(cells_of(line, _WIDE_GAP), cells, key=len)
             continue
         within = sum(line.left < cell.right and cell.left < line.right for cell in cells) < 2
-        is_label = line.right < cells[1].left + line.size and not line.text.endswith(".")
+        is_label = line.right < cells[1].left + line.size and not re.search(r"[a-z]\.$", line.text)
         is_rest = end == at and drop < 1.4 * line.size and within
         if is_rest and (line.left > cells[0].right or line.text[:1].islower()):
             end = at + 1
@@ -156,7 +159,9 @@ def _stacked(lines: list[_Line], heads: int) -> Iterator[list[_Line]]:
     """New heads after rows of figures begin another table."""
     start, seen = 0, False
     for at, each in enumerate(lines[heads:], heads):
-        over_values = each.cells[1:] or each.line.left > lines[at - 1].cells[0].right
+        over_values = each.cells[1:] or any(
+            each.line.right > c.left for c in lines[at - 1].cells[1:]
+        )
         dated = sum(bool(re.search(r"\b(?:19|20)\d\d\b", cell.text)) for cell in each.cells[1:])
         if seen and over_values and not each.has_figures and (each.line.bold or dated > 1):
             yield lines[start:at]

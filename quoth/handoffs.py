@@ -164,6 +164,8 @@ class Result(Record):
     """What `sentences` cite."""
     outputs: dict[str, JsonValue] = Field(default_factory=dict)
     """What each step of a workflow gave, or the `choice` of a custom role."""
+    forgotten: bool = False
+    """Whether `forget` has since taken text out of the run."""
 
 
 class Run(Record):

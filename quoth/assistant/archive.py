@@ -13,9 +13,8 @@ from quoth.commands.options import (
     read_date,
 )
 from quoth.events import Emit, Notice, from_threads, ignore
-from quoth.handoffs import Enquiry, Result
+from quoth.handoffs import Enquiry, Result, Run
 from quoth.library.notes.parts import NoteParts
-from quoth.library.runs import Run
 from quoth.records.notes import Forgotten, Graph, Hit, Note, Restored, Revision
 
 if TYPE_CHECKING:

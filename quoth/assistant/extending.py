@@ -14,8 +14,7 @@ from quoth.commands.options import (
     limits_of,
 )
 from quoth.events import Emit, ignore
-from quoth.handoffs import Result
-from quoth.library.runs import Run
+from quoth.handoffs import Result, Run
 from quoth.team.user import NOBODY, User
 
 if TYPE_CHECKING:

@@ -13,8 +13,7 @@ from quoth.commands.options import (
     make_brief,
 )
 from quoth.events import Emit, ignore
-from quoth.handoffs import Refresh, Result
-from quoth.library.runs import Run
+from quoth.handoffs import Refresh, Result, Run
 from quoth.team.user import NOBODY, User
 
 if TYPE_CHECKING:

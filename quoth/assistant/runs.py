@@ -12,9 +12,8 @@ from quoth.commands.options import (
 )
 from quoth.errors import NotFoundError
 from quoth.events import Emit, ignore
-from quoth.handoffs import Result
+from quoth.handoffs import Result, Run
 from quoth.library import Library
-from quoth.library.runs import Run
 from quoth.records import Record
 from quoth.records.steps import Step
 from quoth.settings import Settings

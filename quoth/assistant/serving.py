@@ -5,8 +5,8 @@ from contextlib import contextmanager
 
 from quoth.assistant.runs import RunMethods
 from quoth.errors import UsageError
+from quoth.handoffs import Run
 from quoth.library.backlog import Backlog
-from quoth.library.runs import Run
 
 
 class ServerMethods(RunMethods):

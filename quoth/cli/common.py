@@ -27,8 +27,10 @@ def call(command: "Callable[[Assistant], Awaitable[T]]") -> T:
     import asyncio
 
     from quoth.assistant import Assistant
+    from quoth.concurrency import AbandonedThreads
 
     async def run() -> T:
+        asyncio.get_running_loop().set_default_executor(AbandonedThreads())
         async with Assistant() as assistant:
             return await command(assistant)
 

@@ -10,7 +10,7 @@ from quoth.errors import NotFoundError, UsageError
 
 if TYPE_CHECKING:
     from quoth.assistant import Assistant
-    from quoth.library.runs import Run
+    from quoth.handoffs import Run
     from quoth.records.steps import Step
 
 app = typer.Typer()

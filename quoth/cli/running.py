@@ -68,7 +68,7 @@ def _summary(result: "Result") -> str:
     lines += (f"{'' if at else 'Notes':8}{note}" for at, note in enumerate(result.notes))
     facts = [result.run, f"{result.seconds:.1f} s", spent(result.usage)]
     if result.reused_sources:
-        facts.append(f"{result.reused_sources} sources reused from memory instead of fetched")
+        facts.append(f"{result.reused_sources} sources known from earlier research")
     return "\n".join([*lines, f"Run     {', '.join(facts)}"])
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from quoth.agent.recorder import STOP
 from quoth.cli.running import spent
-from quoth.library.runs import Run
+from quoth.handoffs import Run
 from quoth.records.steps import Step, Usage
 
 _WIDTH = 160

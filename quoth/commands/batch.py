@@ -10,9 +10,8 @@ from dataclasses import dataclass, field
 from quoth.concurrency import all_of
 from quoth.errors import QuothError, UsageError
 from quoth.events import Emit, Event, Finished, Progress, Started
-from quoth.handoffs import Brief, Limits, Result
+from quoth.handoffs import Brief, Limits, Result, Run
 from quoth.library import Library
-from quoth.library.runs import Run
 from quoth.records import Record, digest
 from quoth.records.steps import Usage
 

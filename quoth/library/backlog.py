@@ -4,9 +4,9 @@ import json
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from quoth.handoffs import UNFINISHED, Result
+from quoth.handoffs import UNFINISHED, Result, Run
 from quoth.library.archive import Archive
-from quoth.library.runs import Run, Runs
+from quoth.library.runs import Runs
 
 
 class Backlog:

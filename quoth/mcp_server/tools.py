@@ -12,8 +12,7 @@ from quoth.assistant import Assistant
 from quoth.commands.verify.outcome import Verification
 from quoth.confinement import confine
 from quoth.errors import NotFoundError, QuothError, UsageError
-from quoth.handoffs import Depth, Result
-from quoth.library.runs import Run
+from quoth.handoffs import Depth, Result, Run
 from quoth.mcp_server.progress import with_progress
 from quoth.mcp_server.results import AskResult, Researched
 from quoth.records.notes import Hit, Note

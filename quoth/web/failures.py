@@ -7,9 +7,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse, Response
 from starlette.exceptions import HTTPException
 
-from quoth.errors import ConflictError, NotFoundError, QuothError, UsageError
-from quoth.library.archive import ArchiveError
-from quoth.library.notes import EditCollisionError
+from quoth.errors import ArchiveError, ConflictError, NotFoundError, QuothError, UsageError
 from quoth.records import Record
 from quoth.text.markup import printable
 from quoth.web.rendering import render
@@ -29,7 +27,6 @@ PROBLEMS: dict[int | str, dict[str, Any]] = {
 }
 _STATUS = (
     (NotFoundError, 404),
-    (EditCollisionError, 409),
     (ConflictError, 409),
     (BusyError, 429),
     (ArchiveError, 503),

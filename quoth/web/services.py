@@ -13,7 +13,7 @@ from quoth.assistant import Assistant
 from quoth.commands.options import Spending
 from quoth.confinement import confine
 from quoth.errors import NotFoundError, UsageError
-from quoth.library.runs import Run
+from quoth.handoffs import Run
 from quoth.web.credentials import Credentials
 from quoth.web.report_folder import ReportFolder
 from quoth.web.running.queue import Queue

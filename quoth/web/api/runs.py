@@ -9,8 +9,7 @@ from sse_starlette import EventSourceResponse
 
 from quoth.commands.options import ResearchOptions, Spending
 from quoth.errors import ConflictError
-from quoth.handoffs import MAX_TOPIC_CHARACTERS, Depth
-from quoth.library.runs import Run
+from quoth.handoffs import MAX_TOPIC_CHARACTERS, Depth, Run
 from quoth.records.steps import Step
 from quoth.web.api.shapes import Body, Limit, Offset
 from quoth.web.running.standing import RunState, follow

@@ -10,7 +10,7 @@ from quoth.assistant import Assistant
 from quoth.commands.options import Spending, clean_questions
 from quoth.errors import ConflictError, NotFoundError
 from quoth.events import Finished, Notice
-from quoth.library.runs import Run
+from quoth.handoffs import Run
 from quoth.web.failures import BusyError
 from quoth.web.running.messages import Cancel, Ended, Prompt, Settled, Told, UserAnswer
 from quoth.web.running.queued_run import QueuedRun

@@ -6,8 +6,7 @@ from collections.abc import AsyncIterator
 
 from quoth.commands.options import Spending
 from quoth.events import Event
-from quoth.handoffs import Status
-from quoth.library.runs import Run
+from quoth.handoffs import Run, Status
 from quoth.web.running.messages import Begin, Order, Prompt, Settled
 
 Happening = Event | Prompt | Settled

@@ -8,8 +8,7 @@ from pydantic import Field
 
 from quoth.assistant import Assistant
 from quoth.events import Finished, Handed
-from quoth.handoffs import INTERRUPTED, UNFINISHED, Result
-from quoth.library.runs import Run
+from quoth.handoffs import INTERRUPTED, UNFINISHED, Result, Run
 from quoth.records.steps import Step
 from quoth.web.running.messages import Prompt
 from quoth.web.running.queue import Queue
@@ -75,7 +74,8 @@ async def follow(
 ) -> AsyncIterator[tuple[str, Happening]]:
     """Yield the run's events after the one with the id `after`, until it ends."""
     job, result = queue.job(run), (await assistant.run(run)).result
-    if job and (not job.over.is_set() or result.status not in UNFINISHED):
+    # The queue remembers a run's events, which `forget` cannot reach.
+    if job and not result.forgotten and (not job.over.is_set() or result.status not in UNFINISHED):
         async for told in job.follow(after):
             yield told
         return

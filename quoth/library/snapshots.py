@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from datetime import datetime
 
 from quoth.library.archive import Archive, array, decoding, moment
-from quoth.records import now
+from quoth.records import digest, now
 from quoth.records.documents import Snapshot, Source
 
 
@@ -56,8 +56,14 @@ class Snapshots:
 
     def as_of(self, url: str, when: datetime) -> Snapshot | None:
         """Return the newest version of the document that had been seen by then."""
-        query = "SELECT * FROM sources WHERE url = ? AND first_seen <= ? ORDER BY retrieved DESC"
+        query = """SELECT * FROM sources WHERE url IN (?1, (SELECT new FROM moves WHERE old = ?1))
+            AND first_seen <= ?2 ORDER BY retrieved DESC"""
         return _snapshot(self._archive.row(query, url, moment(when)))
+
+    def is_forgotten(self, url: str) -> bool:
+        """Tell whether the user forgot the document, and has not had it read again since."""
+        was = self._archive.row("SELECT 1 FROM forgotten WHERE address = ?", digest(url))
+        return bool(was) and not self.latest_id(url)
 
     def discard(self, source_id: str, first_seen_after: datetime) -> None:
         """Take back a version that has only just been stored, so that the one before it stands."""

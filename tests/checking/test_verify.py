@@ -182,12 +182,12 @@ Seals have returned [3]. 拦河坝于2014年增设了鱼道[2]。
 @pytest.mark.parametrize("live", [False, True])
 async def test_a_report_cannot_have_a_local_file_read(assistant, tmp_path, live):
     secret, path = tmp_path / "secret.txt", tmp_path / "theirs.md"
-    secret.write_text("The code of the safe is 4711.")
+    secret.write_text("The code of the safe is quartz.")
     path.write_text(f"The code of the safe is 1234 ([notes]({secret.as_uri()})).")
     outcome = await assistant.verify(path, live=live)
 
     assert not outcome.ok
-    assert "4711" not in outcome.model_dump_json()
+    assert "quartz" not in outcome.model_dump_json()
 
 
 async def test_what_cannot_be_verified_is_refused(assistant, tmp_path):

@@ -49,4 +49,4 @@ async def test_a_models_answer_is_checked(assistant_with):
         result = await assistant_with(model.environment).ask(QUESTION)
 
     assert result.answer.startswith(TURBINES)
-    assert "1987" not in result.model_dump_json()
+    assert "in 1987" not in result.model_dump_json()

@@ -18,6 +18,7 @@ from quoth.library.forgetting.quotes import Authorship, QuoteRemover
 from quoth.library.forgetting.traces import Traces, words_of
 from quoth.library.notes.statements import statements_of
 from quoth.library.stamps import stamp
+from quoth.records import digest
 from quoth.records.notes import Forgotten, Note
 from quoth.text.markup import safe_url
 
@@ -25,7 +26,6 @@ if TYPE_CHECKING:
     from quoth.library import Library
 
 _IN = "IN (SELECT value FROM json_each(?))"
-_A_COPY = 0.5
 
 
 class Forgetting:
@@ -142,8 +142,7 @@ class Forgetting:
         research = Authorship((self._notes.store.history(n.id) for n in citing), addresses)
         texts = [row["text"] for row in rows]
         traces = Traces([*texts, *research.said], (row["id"] for row in rows), addresses)
-        copied = self._copies_of(traces, urls)
-        traces.spare(self._kept_sources(urls))
+        copied = traces.spare(self._kept_sources(urls))
         runs = self._runs_that_met(traces, ())
 
         remover = QuoteRemover(research, texts, traces)
@@ -162,6 +161,9 @@ class Forgetting:
             runs |= tables.runs_that_met(archive, Traces((), ()), marks)
         tables.blank_runs(archive, runs, traces)
         archive.change(f"DELETE FROM sources WHERE url {_IN}", array(urls))
+        archive.change(
+            "REPLACE INTO forgotten SELECT value FROM json_each(?)", array(map(digest, addresses))
+        )
         for path in (path_of(url) for url in urls if url.startswith("file:")):
             if path.is_relative_to(self._workspace.uploads):  # It is Quoth's copy.
                 path.unlink(missing_ok=True)
@@ -177,18 +179,12 @@ class Forgetting:
         )
         return forgotten, traces
 
-    def _kept_sources(self, gone: Collection[str]) -> Iterator[str]:
+    def _kept_sources(self, gone: Collection[str]) -> Iterator[tuple[str, str]]:
+        query = f"""SELECT url,
+            json_extract(source, '$.title') || ' ' || json_extract(body, '$.text')
+            FROM sources WHERE url NOT {_IN}"""
         with self._archive.reading() as connection:
-            query = f"SELECT source, body FROM sources WHERE url NOT {_IN}"
-            for row in connection.execute(query, [array(gone)]):
-                yield from row
-
-    def _copies_of(self, traces: Traces, urls: Collection[str]) -> list[str]:
-        """Return the other stored sources that are largely the same text."""
-        with self._archive.reading() as connection:
-            query = f"SELECT url, json_extract(body, '$.text') FROM sources WHERE url NOT {_IN}"
-            rows = connection.execute(query, [array(urls)])
-            return sorted({url for url, text in rows if traces.share_of(text) > _A_COPY})
+            yield from connection.execute(query, [array(gone)])
 
     def _runs_that_met(self, traces: Traces, marks: Collection[str]) -> set[str]:
         runs = tables.runs_that_met(self._archive, traces, marks)
@@ -204,7 +200,9 @@ class Forgetting:
     def _with_copies(self, forgotten: Forgotten, traces: Traces) -> Forgotten:
         """Look through what is left, so that the user is told of every file that has the text."""
         backups = self._backups.known()
-        held = {*forgotten.files, *copies.holding(self._backups.files(), traces)}
+        filed = set(self._archive.column("SELECT url FROM files WHERE source IS NOT NULL"))
+        files = (path for path in self._backups.files() if path.as_uri() not in filed)
+        held = {*forgotten.files, *copies.holding(files, traces)}
         reports = {
             report if (report := path.with_suffix(".md")).exists() else path
             for path in held

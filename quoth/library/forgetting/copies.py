@@ -53,7 +53,7 @@ def _holds(path: Path, traces: Traces) -> bool:
 
 def _texts(path: Path) -> Iterator[str]:
     """Backups and Word files are zip files."""
-    if path.suffix.lower() == ".pdf":
+    if path.suffix.lower() == ".pdf" and "reports" in path.parts:
         yield from _pages(path)
     elif zipfile.is_zipfile(path):
         with zipfile.ZipFile(path) as zip_:
@@ -73,7 +73,7 @@ def _chunks(file: IO[bytes]) -> Iterator[str]:
         yield text
         if ("\ufffd" in text or "\0" in text) and len(data) < _CHUNK_BYTES:
             yield (text := decode(data) or "")
-        if "</" in text:
+        if "</" in text and "\0" not in text:
             yield html.unescape(_TAG.sub(" ", text))
 
 

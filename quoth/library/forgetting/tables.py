@@ -1,6 +1,7 @@
 """Forgetting in the archive. It goes by the schema, so a table or field added later is covered."""
 
 import json
+import re
 import sqlite3
 from collections.abc import Collection, Iterator
 from pathlib import Path, PurePath
@@ -11,7 +12,7 @@ from pydantic import JsonValue
 from quoth.document.report import Report, plain_text
 from quoth.handoffs import INTERRUPTED, Result
 from quoth.library.archive import Archive, array
-from quoth.library.forgetting.traces import Traces, cut, words_of
+from quoth.library.forgetting.traces import Traces, cut
 from quoth.library.runs import Runs
 from quoth.records import Record
 from quoth.records.documents import Evidence
@@ -27,6 +28,7 @@ _THE_USERS = {"runs", "reports", "watches"}
 _OF_A_STEP = ("role", "assignment", "turn", "kind", "name", "started", "seconds", "usage")
 _OF_A_RESULT = {"run", "status", "report", "usage", "cause", "seconds"}
 _OF_A_REPORT = {"topic", "language", "created", "checked", "model", "since", "named", "usage"}
+_ID = re.compile(r"[0-9a-f]{10,}")
 _TOLD = "Something that this run had read has since been forgotten."
 
 
@@ -43,7 +45,7 @@ def runs_that_met(archive: Archive, traces: Traces, marks: Collection[str]) -> s
             if run in met or traces.are_in(text) or any(mark in text for mark in marks):
                 met.add(run)
             else:
-                builds_on[run] |= ids.intersection(words_of(text))
+                builds_on[run] |= ids.intersection(_ID.findall(text))
     while more := {run for run in ids - met if not met.isdisjoint(builds_on[run])}:
         met |= more
     return met

@@ -17,7 +17,7 @@ _UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _WORD = re.compile(rf"\\[nrt]|([{_UNSPACED}]|[^\W_{_UNSPACED}]+)")
 _IS_UNSPACED = re.compile(f"[{_UNSPACED}]").match
 _ESCAPED_LETTER = re.compile(r"\\+u([0-9a-fA-F]{4})")
-_ADDRESS = re.compile(r"\b[a-z][a-z0-9+.-]{1,20}://[^\s\"\\<>]{1,4000}")
+_ADDRESS = re.compile(r"://[^\s\"\\<>]{1,4000}")
 _AFTER_AN_ADDRESS = re.compile(r"[#)\]]|[.,;:'”]*$")
 _FULL_STOP = re.compile(r"[.!。！][”’\"')）」]*$")
 _GOES_ON = re.compile(r",? +[a-z]")
@@ -37,6 +37,7 @@ class Traces:
 
     def __init__(self, texts: Iterable[str], ids: Iterable[str], addresses: Iterable[str] = ()):
         self._ids, self._addresses = set(ids), set(addresses)
+        self._places = {found[0] for each in self._addresses if (found := _ADDRESS.search(each))}
         self._openings: set[int] = set()
         self._pieces: set[int] = set()
         self.own_words: set[str] = set()
@@ -44,12 +45,21 @@ class Traces:
         for text in texts:
             self._learn(text)
 
-    def spare(self, texts: Iterable[str]) -> None:
-        """Stop counting the wording that these texts have too, because they stay."""
-        for words in map(words_of, texts):
+    def spare(self, documents: Iterable[tuple[str, str]]) -> list[str]:
+        """Stop counting the wording that these texts have too, because they stay.
+
+        Return the names of those that are mostly that wording.
+        """
+        shared, copies = set[int](), set[str]()
+        for name, text in documents:
+            words = words_of(text)
+            runs = list(self._runs(words))
             self.own_words.difference_update(words)
-            for start, end in list(self._runs(words)):
-                self._pieces.discard(hash(tuple(words[start:end])))
+            shared.update(hash(tuple(words[start:end])) for start, end in runs)
+            if 2 * len({at for run in runs for at in range(*run)}) > len(words):
+                copies.add(name)
+        self._pieces -= shared
+        return sorted(copies)
 
     def are_in(self, text: str) -> bool:
         text = _ESCAPED_LETTER.sub(lambda code: chr(int(code[1], 16)), text)
@@ -67,11 +77,6 @@ class Traces:
             # "I doubt that the ferry is safe" does not quote "The ferry is safe."
             if length >= _RUN or not (text[start].islower() or _GOES_ON.match(text, end))
         ]
-
-    def share_of(self, text: str) -> float:
-        """Return how much of a text is forgotten wording."""
-        words = words_of(text)
-        return len({at for run in self._runs(words) for at in range(*run)}) / (len(words) or 1)
 
     def _learn(self, text: str) -> None:
         words = words_of(text)
@@ -99,8 +104,8 @@ class Traces:
 
     def _is_named(self, text: str) -> bool:
         return text in self._addresses or any(
-            address[: end.start()] in self._addresses
-            for address in (_ADDRESS.findall(text) if "://" in text else ())
+            address[: end.start()] in self._places
+            for address in _ADDRESS.findall(text)
             for end in _AFTER_AN_ADDRESS.finditer(address)
         )
 

@@ -2,7 +2,7 @@
 
 import asyncio
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -22,10 +22,11 @@ from quoth.team.reading.web import WebCollection
 
 
 class Intake:
-    def __init__(self, library: Library, web: WebCollection, emit: Emit):
+    def __init__(self, library: Library, web: WebCollection, emit: Emit, *, again: bool = False):
         self._library = library
         self._web = web
         self._emit = emit
+        self._again = again
         self._readings: dict[str, FileState | None] = {}
         self._missing = MissingFiles(library.archive)
         self._unread: list[Skipped] = []
@@ -47,7 +48,7 @@ class Intake:
         if not named:
             return
         paths = {name: _path_of(name) for name in named}
-        urls = [name for name, path in paths.items() if path is None]
+        urls = await asyncio.to_thread(self._wanted, [n for n, path in paths.items() if not path])
         self._readings = dict.fromkeys(urls)  # The order is that of naming, not of arrival.
         local = filter(None, paths.values())
         places = await asyncio.to_thread(list, map(self._library.files.address, local))
@@ -58,6 +59,10 @@ class Intake:
         readers = (self._read_files(waiting) for _ in range(PROCESSES + 1))
         await all_of([*map(self._read_url, urls), *readers])
         await asyncio.to_thread(self._drop_deleted, places)
+
+    def _wanted(self, urls: Iterable[str]) -> list[str]:
+        is_forgotten = self._library.snapshots.is_forgotten
+        return [url for url in urls if not (self._again and is_forgotten(url))]
 
     def _drop_deleted(self, places: Sequence[Path]) -> None:
         with self._library.archive.writing():
@@ -74,6 +79,7 @@ class Intake:
 
     def _compare(self, files: dict[Path, os.stat_result]) -> list[tuple[Path, str]]:
         paths = {path.as_uri(): path for path in files}
+        paths = {url: paths[url] for url in self._wanted(paths)}
         stamps = {url: _stamp(files[path]) for url, path in paths.items()}
         self._missing.follow_unchanged(stamps)
         known = self._library.files.readings(paths)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from quoth.assistant import Assistant
     from quoth.checking import check
-    from quoth.document.report import Verdict
+    from quoth.document.sentence import Verdict
     from quoth.errors import QuothError
     from quoth.team.user import User
 
@@ -17,7 +17,7 @@ _HOMES = {
     "Assistant": "assistant",
     "QuothError": "errors",
     "User": "team.user",
-    "Verdict": "document.report",
+    "Verdict": "document.sentence",
     "check": "checking",
 }
 

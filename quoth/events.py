@@ -33,7 +33,7 @@ class Handed(Record):
 
 
 class Drafted(Record):
-    """A sentence that has passed its check while the rest is still being written."""
+    """A heading, paragraph, list or table that has had its check, as Markdown without citations."""
 
     kind: Literal["drafted"] = "drafted"
     assignment: str

@@ -6,7 +6,9 @@ from typing import Literal
 
 from pydantic import Field, JsonValue
 
-from quoth.document.report import Change, Part, Removed, Sentence
+from quoth.document.blocks import Blocks
+from quoth.document.report import Change, Removed
+from quoth.document.sentence import Sentence
 from quoth.records import Record
 from quoth.records.documents import Evidence, Passage, Skipped
 from quoth.records.steps import Cause, Usage
@@ -116,9 +118,9 @@ class FollowUp(Record):
 
 
 class Draft(Record):
-    """A section or summary, not yet checked."""
+    """What the editor wrote, not yet checked."""
 
-    parts: tuple[Part, ...]
+    blocks: Blocks
 
 
 class Verdicts(Record):

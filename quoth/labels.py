@@ -25,6 +25,12 @@ class Labels:
     supported: str
     unconfirmed: str
     judgement: str
+    background: str
+    reasoned: str
+    advice: str
+    example: str
+    reasoning: str
+    answer_removed: str
     unchecked: str
     verbatim: str
     tally: str

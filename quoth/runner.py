@@ -19,11 +19,12 @@ from quoth.extensions.plugin_tools import PluginTools, open_catalog
 from quoth.handoffs import Limits, Result
 from quoth.library import Library
 from quoth.library.runs import INTERRUPTED, Run
-from quoth.records.steps import Shortfall
+from quoth.records.steps import MemoryJournal, Shortfall
 from quoth.settings import Settings
 from quoth.team.approvals import Approvals
 from quoth.team.cards import Cards
 from quoth.team.context import RunContext, Work
+from quoth.team.roles import Team
 from quoth.team.user import User
 from quoth.team.web import Web, WebView
 
@@ -90,6 +91,15 @@ class Runner:
             web = Web(settings.sources, library.snapshots, emit=emit, **dict(view))
         async with web:
             yield web
+
+    @asynccontextmanager
+    async def team(self, emit: Emit) -> AsyncIterator[Team]:
+        """Give the roles to a command that is no run, and so keeps no journal."""
+        async with self._shared_models() as models:
+            team = Team(Cards(self._settings.workspace), models, Budget(), MemoryJournal(), emit)
+            yield team
+        if team.shortfall:
+            raise QuothError(team.shortfall.message)
 
     @asynccontextmanager
     async def _context(

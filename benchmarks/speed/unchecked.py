@@ -2,9 +2,10 @@
 
 from unittest.mock import patch
 
+from quoth.team.review.claims import Checked
+
 from quoth.checking.finding import supported
 from quoth.cli import main
-from quoth.team.review.claims import Checked
 
 
 def _passed(examiner, claim):

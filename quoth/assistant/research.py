@@ -1,7 +1,8 @@
 """Researching topics, and checking, updating and exporting the reports."""
 
 import asyncio
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
@@ -17,6 +18,7 @@ from quoth.handoffs import Refresh, Result, Run
 from quoth.team.user import NOBODY, User
 
 if TYPE_CHECKING:
+    from quoth.checking import Finding
     from quoth.commands.batch import Summary
     from quoth.commands.verify.outcome import Verification
 
@@ -69,12 +71,32 @@ class ResearchMethods(RunMethods):
         await serve(self.settings, concurrency, on_event)
 
     async def verify(
-        self, report: str | Path, *, live: bool = False, on_event: Emit = ignore
+        self,
+        report: str | Path,
+        *,
+        live: bool = False,
+        judge: bool = False,
+        on_event: Emit = ignore,
     ) -> "Verification":
-        """Check a Markdown report, ours or another tool's. `live` fetches its sources again."""
+        """Check a Markdown report, ours or another tool's.
+
+        `live` fetches its sources again, and `judge` has the chat model read every sentence.
+        """
         from quoth.commands.verify import verify
 
-        return await verify(Path(report), self.library, self._web(on_event), on_event, live=live)
+        async with self._runner.team(on_event) if judge else nullcontext() as team:
+            web = self._web(on_event)
+            return await verify(Path(report), self.library, web, on_event, live=live, judge=team)
+
+    async def check(self, claim: str, passages: Sequence[str], *, judge: bool = False) -> "Finding":
+        """Like `quoth.check`. With `judge`, the chat model decides what the claim means."""
+        from quoth.checking import check
+        from quoth.commands.check import judge_claim
+
+        if not judge:
+            return await asyncio.to_thread(check, claim, passages)
+        async with self._runner.team(ignore) as team:
+            return await judge_claim(claim, passages, team)
 
     async def update(
         self, report: str | Path, *, on_event: Emit = ignore, **spending: Unpack[Spending]

@@ -4,14 +4,14 @@ import re
 from collections.abc import Sequence
 
 from quoth.checking.tokens import Token, stems_of, tokens_of
-from quoth.text.sentences import Span
+from quoth.text.sentences import Bounds
 from quoth.text.terms import CJK
 
 _MOST_PHRASES = 8
 _NEIGHBOURS = 4
 
 
-def places_of(name: str, text: str) -> list[Span]:
+def places_of(name: str, text: str) -> list[Bounds]:
     if name.lower() not in text.lower():
         return []
     end = r"[\w-]" if name.startswith("-") else r"\w"
@@ -19,14 +19,14 @@ def places_of(name: str, text: str) -> list[Span]:
     return [match.span() for match in re.finditer(pattern, text, re.IGNORECASE | re.ASCII)]
 
 
-def neighbours(text: str, span: Span) -> set[str]:
+def neighbours(text: str, span: Bounds) -> set[str]:
     reach = _NEIGHBOURS * (2 if CJK.search(text) else 1)
     before = [token.stem for token in tokens_of(text) if token.end <= span[0]]
     after = [token.stem for token in tokens_of(text) if token.start >= span[1]]
     return {*before[-reach:], *after[:reach]}
 
 
-def shared_phrases(claim: str, source: str) -> list[Span]:
+def shared_phrases(claim: str, source: str) -> list[Bounds]:
     """Return the spans, in the claim, of the longest runs of words that both texts have."""
     tokens, theirs = tokens_of(claim), _joined(tokens_of(source))
     runs: list[list[Token]] = []

@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 
-from quoth.document.report import Verdict
+from quoth.document.sentence import Verdict
 from quoth.records import Record
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import lru_cache
 from itertools import chain
@@ -10,7 +10,7 @@ from itertools import chain
 from quoth.checking.dates import Date, dates_in
 from quoth.checking.figures import Figure, figures_in
 from quoth.checking.finding import Fault, Finding, contradicted, unconfirmed
-from quoth.checking.numerals import ORDINALS
+from quoth.checking.numerals import ORDINALS, SCALES
 from quoth.checking.spelling import shown
 from quoth.checking.units import UNIT, Unit, conversions, unit_of, units_named
 from quoth.text.terms import terms
@@ -62,6 +62,34 @@ def number_faults(claim: Numbers, evidence: list[Numbers]) -> Iterator[tuple[ran
         if date.start not in held:
             yield range(date.start, date.end), _date_fault(claim, date, evidence)
     yield from _rate_faults(claim.text, " ".join(each.text for each in evidence))
+
+
+def missing_values(claim: Numbers, evidence: list[Numbers]) -> list[Figure | Date]:
+    """Return the figures and dates that no passage has in any sign, scale or rounding.
+
+    Whether the one that is there means what the claim says is for a reader of both to decide.
+    """
+    values = [each for source in evidence for each in _scaled_figures(source)]
+
+    def is_there(figure: Figure) -> bool:
+        is_count = figure.spelled and not figure.unit and (figure.value or 0) <= _LARGEST_COUNT
+        loose = replace(figure, value=figure.value and abs(figure.value))
+        loose = replace(loose, rounded=figure.rounded or "about")
+        return is_count or _is_article(figure) or any(same_figure(loose, each) for each in values)
+
+    dates = (date for date in claim.dates if not _has_date(date, evidence))
+    return [*(figure for figure in claim.figures if not is_there(figure)), *dates]
+
+
+def _scaled_figures(source: Numbers) -> Iterator[Figure]:
+    """A table gives its scale once, above all its figures."""
+    lowered = source.text.lower()
+    scales = {1, *(size for word, size in SCALES.items() if word in lowered)}
+    for figure in chain(_all_figures(source), _single_units(source.text)):
+        if figure.value is None:
+            yield figure
+        else:
+            yield from (replace(figure, value=abs(figure.value) * it, rounded="") for it in scales)
 
 
 def same_figure(stated: Figure, source: Figure) -> bool:

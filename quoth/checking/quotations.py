@@ -41,6 +41,12 @@ def quotation_faults(claim: str, evidence: str, *, titles: bool = False) -> Iter
             yield _misquotation(quoted, evidence)
 
 
+def altered_quotations(claim: str, evidence: str) -> Iterator[Finding]:
+    """Like `quotation_faults`, but a few words in quotation marks may be a term or a label."""
+    terms = QUOTATION.sub(lambda it: "" if len(words(it[0])) <= _LONGEST_TERM else it[0], claim)
+    return quotation_faults(terms, evidence, titles=True)
+
+
 def address_faults(claim: str, evidence: str) -> Iterator[Finding]:
     # Part of an address is another address: example.co is not example.com.
     whole = (rf"(?<![\w-]){re.escape(each)}(?![\w-]|\.\w)" for each in addresses_in(claim))

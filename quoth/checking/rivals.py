@@ -18,7 +18,7 @@ from quoth.checking.quotations import CODE
 from quoth.checking.spelling import shown
 from quoth.checking.tokens import tokens_of
 from quoth.checking.wording import without_negation
-from quoth.text.sentences import Span
+from quoth.text.sentences import Bounds
 from quoth.text.terms import CJK
 
 _OPPOSITES = """
@@ -88,7 +88,7 @@ def _exchanged_phrases(claim: str, premise: Premise) -> Iterator[Rival]:
         yield from _exchanged(claim, one, other, premise)
 
 
-def _exchanged(claim: str, one: Span, other: Span, premise: Premise) -> Iterator[Rival]:
+def _exchanged(claim: str, one: Bounds, other: Bounds, premise: Premise) -> Iterator[Rival]:
     first, between, second = claim[slice(*one)], claim[one[1] : other[0]], claim[slice(*other)]
     if not _JOINT.fullmatch(between):
         text = f"{claim[: one[0]]}{second}{between}{first}{claim[other[1] :]}"
@@ -118,7 +118,7 @@ def _other_names(claim: str, premise: Premise) -> Iterator[Rival]:
 
 
 def _displaced(
-    claim: str, place: Span, source: str, own: list[Span], others: list[Span]
+    claim: str, place: Bounds, source: str, own: list[Bounds], others: list[Bounds]
 ) -> Iterator[Rival]:
     around = neighbours(claim, place)
     fit = max((len(around & neighbours(source, span)) for span in own), default=len(around))
@@ -140,7 +140,7 @@ def _opposites(claim: str, premise: Premise) -> Iterator[Rival]:
             yield Rival(1, _replaced(claim, places[0], theirs), doubt)
 
 
-def _replaced(claim: str, place: Span, words: str) -> str:
+def _replaced(claim: str, place: Bounds, words: str) -> str:
     return f"{claim[: place[0]]}{words}{claim[place[1] :]}"
 
 

@@ -20,10 +20,15 @@ def verify(
     live: Annotated[
         bool, typer.Option("--live", help="Fetch the sources again, and list quotes that are gone.")
     ] = False,
+    judge: Annotated[
+        bool, typer.Option("--judge", help="Have the chat model read every sentence.")
+    ] = False,
     as_json: Json = False,
 ) -> None:
     """Check each sentence of a report against its source. Exit with 1 if any fails."""
-    outcome = call(lambda assistant: assistant.verify(report, live=live, on_event=show_events))
+    outcome = call(
+        lambda assistant: assistant.verify(report, live=live, judge=judge, on_event=show_events)
+    )
     if as_json:
         print_json(outcome)
     else:

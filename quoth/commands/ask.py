@@ -4,7 +4,8 @@ import asyncio
 import re
 
 from quoth.concurrency import together
-from quoth.document.report import plain_text, sentences_of
+from quoth.document.blocks import sentences_of
+from quoth.document.markdown import as_text
 from quoth.errors import NotFoundError
 from quoth.events import as_notices, from_threads
 from quoth.handoffs import Brief, Enquiry, Findings, Plan, Result
@@ -16,8 +17,8 @@ from quoth.retrieval.queries import keywords, subject
 from quoth.team.answerable import answers
 from quoth.team.context import RunContext
 from quoth.team.editor import Editor, Manuscript
-from quoth.team.editor.desk import Help
 from quoth.team.editor.material import Material
+from quoth.team.editor.tools import Help
 from quoth.team.guidance import load_guidance
 from quoth.team.quotes import question_from_line
 from quoth.text.language import language_of
@@ -101,14 +102,14 @@ def _leans_on_context(question: str) -> bool:
 
 
 def _result(context: RunContext, manuscript: Manuscript) -> Result:
-    sentences = tuple(sentences_of(manuscript.summary))
+    sentences = tuple(sentences_of(manuscript.body))
     cited = {name for sentence in sentences for name in sentence.evidence}
     if not sentences:
         return Result(run=context.run.id, status="no_evidence", message=_UNKNOWN)
     return Result(
         run=context.run.id,
         status="complete",
-        answer=plain_text(sentences),
+        answer=as_text(manuscript.body),
         sentences=sentences,
         evidence=tuple(item for item in manuscript.evidence if item.id in cited),
     )

@@ -3,19 +3,23 @@
 import re
 from collections.abc import Sequence
 
-from quoth.document.report import Sentence
-from quoth.text.sentences import Span, sentence_spans
+from quoth.document.sentence import Sentence
+from quoth.records.documents import Evidence
+from quoth.text.sentences import Bounds, sentence_spans
 from quoth.text.terms import terms
 
 _MOST_SENTENCES_A_CLAIM = 3
 _LEAST_SHARE_OF_TERMS = 0.3
 
 
-def excerpts(passage: str, claims: Sequence[Sentence]) -> tuple[Span, ...]:
-    """Return the spans of `passage` that bear on `claims`, in order and with neighbours joined."""
-    spans = sorted(span for claim in claims for span in _bearing_on(claim, passage))
-    joined: list[Span] = []
-    for start, end in spans or [(0, len(passage))]:
+def excerpts(evidence: Evidence, claims: Sequence[Sentence]) -> tuple[Bounds, ...]:
+    """Return the parts of the passage that bear on `claims`, in order, with neighbours joined."""
+    passage, spans = evidence.passage.text, list[Bounds]()
+    for claim in claims:
+        pointed = [(start, end) for name, start, end in claim.grounds if name == evidence.id]
+        spans += pointed or _bearing_on(claim, passage)
+    joined: list[Bounds] = []
+    for start, end in sorted(spans) or [(0, len(passage))]:
         if joined and not passage[joined[-1][1] : start].strip():
             joined[-1] = joined[-1][0], max(end, joined[-1][1])
         else:
@@ -23,13 +27,13 @@ def excerpts(passage: str, claims: Sequence[Sentence]) -> tuple[Span, ...]:
     return tuple(joined)
 
 
-def locate(quote: str, passage: str, start: int = 0) -> Span | None:
+def locate(quote: str, passage: str, start: int = 0) -> Bounds | None:
     """Return where `quote` stands in `passage`, however either is spaced."""
     found = re.compile(r"\s+".join(map(re.escape, quote.split()))).search(passage, start)
     return found.span() if found and found.group() else None
 
 
-def _bearing_on(claim: Sentence, passage: str) -> list[Span]:
+def _bearing_on(claim: Sentence, passage: str) -> list[Bounds]:
     if claim.kind == "quote" and (found := locate(claim.text, passage)):
         return [found]
     wanted = set(terms(claim.text))
@@ -40,10 +44,10 @@ def _bearing_on(claim: Sentence, passage: str) -> list[Span]:
     return chosen if len(covered) > _LEAST_SHARE_OF_TERMS * len(wanted) else [(0, len(passage))]
 
 
-def _covering(wanted: set[str], passage: str) -> tuple[list[Span], set[str]]:
+def _covering(wanted: set[str], passage: str) -> tuple[list[Bounds], set[str]]:
     """Return the few sentences that hold most of `wanted`, and what they hold."""
     holds = {span: wanted & set(terms(passage[slice(*span)])) for span in sentence_spans(passage)}
-    chosen: list[Span] = []
+    chosen: list[Bounds] = []
     covered: set[str] = set()
     while holds and len(chosen) < _MOST_SENTENCES_A_CLAIM:
         best = max(holds, key=lambda span: _weight(holds[span] - covered))

@@ -1,89 +1,53 @@
 """A report as data. Every format is rendered from this."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable
 from datetime import date, datetime
-from enum import StrEnum
-from typing import Literal
+from typing import Annotated, Literal
 
+from pydantic import BeforeValidator
+
+from quoth.document.blocks import (
+    Block,
+    Blocks,
+    Heading,
+    Revise,
+    revised,
+    sentences_of,
+    without_bare_headings,
+)
+from quoth.document.format_1 import as_blocks
+from quoth.document.sentence import Sentence, wording
 from quoth.records import Record
 from quoth.records.documents import Evidence, Skipped
 from quoth.records.steps import Usage
 
-
-class Verdict(StrEnum):
-    SUPPORTED = "supported"
-    UNCONFIRMED = "unconfirmed"
-    CONTRADICTED = "contradicted"
-
-
-class Sentence(Record):
-    """Plain text. Only in a claim or judgement do backticks mark code; nothing else is markup."""
-
-    text: str
-    evidence: tuple[str, ...] = ()
-    kind: Literal["claim", "quote", "judgement"] = "claim"
-    verdict: Verdict = Verdict.UNCONFIRMED
-    reason: str = ""
-
-    @property
-    def standing(self) -> Literal["supported", "unconfirmed", "judgement"]:
-        """How a reader is told to take it."""
-        if self.kind == "judgement":
-            return "judgement"
-        return "supported" if self.verdict is Verdict.SUPPORTED else "unconfirmed"
-
-    @property
-    def is_label(self) -> bool:
-        """Whether it only introduces what follows, and so passed its check with no evidence."""
-        return self.standing == "supported" and not self.evidence
-
-    @property
-    def marked(self) -> str:
-        """Its text with its standing, for output that has no formatting."""
-        text = f"“{self.text}”" if self.kind == "quote" else self.text
-        return text if self.standing == "supported" else f"{text} ({self.standing})"
-
-
-Line = tuple[Sentence, ...]
-
-
-class Part(Record):
-    """A paragraph, list, table or piece of code.
-
-    `lines` holds one line for a paragraph, judgement or code, one for each item of a list, and
-    a table's cells row by row. `heading` stands above the part, inside its section.
-    """
-
-    kind: Literal["paragraph", "judgement", "bullets", "steps", "table", "code"]
-    lines: tuple[Line, ...]
-    heading: str = ""
-    columns: tuple[str, ...] = ()
-
-    @property
-    def rows(self) -> list[tuple[Line, ...]]:
-        width = len(self.columns)
-        return [self.lines[at : at + width] for at in range(0, len(self.lines), width)]
-
-    def revised(self, revise: Callable[[Sentence], Iterable[Sentence]]) -> "Part":
-        """Put in each sentence's place what `revise` gives. Only tables keep empty lines."""
-        lines = (tuple(new for old in line for new in revise(old)) for line in self.lines)
-        kept = tuple(line for line in lines if line or self.kind == "table")
-        return self.model_copy(update={"lines": kept})
-
-
-def sentences_of(parts: Iterable[Part]) -> Iterator[Sentence]:
-    return (sentence for part in parts for line in part.lines for sentence in line)
-
-
-def plain_text(sentences: Iterable[Sentence]) -> str:
-    """Return the supported sentences alone, since plain text has no way to mark the others."""
-    supported = (each for each in sentences if each.verdict is Verdict.SUPPORTED)
-    return " ".join(f"“{each.text}”" if each.kind == "quote" else each.text for each in supported)
+StoredBlocks = Annotated[Blocks, BeforeValidator(as_blocks)]
 
 
 class Section(Record):
     heading: str
-    parts: tuple[Part, ...]
+    parts: StoredBlocks
+
+
+def in_sections(blocks: Iterable[Block]) -> tuple[Blocks, tuple[Section, ...]]:
+    """Return what stands before the first main heading, and then a section for each."""
+    groups: list[tuple[str, list[Block]]] = [("", [])]
+    for block in without_bare_headings(blocks):
+        if isinstance(block, Heading) and block.level <= 2:
+            groups.append((" ".join(each.text for each in block.line), []))
+        else:
+            groups[-1][1].append(block)
+    opening, *sections = (Section(heading=name, parts=tuple(own)) for name, own in groups)
+    return opening.parts, tuple(sections)
+
+
+def with_headings(sections: Iterable[Section]) -> Blocks:
+    return tuple(
+        block
+        for section in sections
+        for block in (Heading(wording(section.heading)), *section.parts)
+        if block != Heading(())
+    )
 
 
 class Removed(Record):
@@ -124,7 +88,8 @@ class Report(Record):
     """None in quote mode."""
     partial: str | None = None
     """Why the work stopped short, if it did."""
-    summary: tuple[Part, ...]
+    summary: StoredBlocks
+    """The answer, with which the report opens."""
     sections: tuple[Section, ...]
     gaps: tuple[str, ...] = ()
     """What was looked for and not found."""
@@ -144,6 +109,14 @@ class Report(Record):
     usage: Usage = Usage()
 
     @property
+    def body(self) -> Blocks:
+        return (*self.summary, *with_headings(self.sections))
+
+    @property
     def sentences(self) -> list[Sentence]:
-        parts = (*self.summary, *(part for section in self.sections for part in section.parts))
-        return list(sentences_of(parts))
+        return list(sentences_of(self.body))
+
+    def revised(self, revise: Revise) -> "Report":
+        """Put in the place of each of the body's sentences and headings what `revise` gives."""
+        summary, sections = in_sections(revised(self.body, revise))
+        return self.model_copy(update={"summary": summary, "sections": sections})

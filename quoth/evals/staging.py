@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
-from quoth.checking import Fault
-from quoth.checking.finding import unconfirmed
-from quoth.document.report import Sentence
+from quoth.checking.review.judge import Judge
+from quoth.checking.review.known import Known
+from quoth.document.blocks import Paragraph
+from quoth.document.sentence import Sentence
 from quoth.evals.cases import Case
 from quoth.extensions.role import kit_for, task_for
 from quoth.handoffs import Assignment, Brief, Plan, Question
@@ -14,15 +15,13 @@ from quoth.retrieval.passages import cut
 from quoth.sources.extract.document import Piece, compose, tidy
 from quoth.team.context import RunContext
 from quoth.team.editor import Editor
-from quoth.team.editor.desk import Help
 from quoth.team.editor.material import Material
 from quoth.team.editor.planning import make_plan
+from quoth.team.editor.tools import Help
 from quoth.team.guidance import Guidance
 from quoth.team.note_taker import NoteTaker
 from quoth.team.reading import FetchedPages
 from quoth.team.researcher import research
-from quoth.team.review.asking import judge
-from quoth.team.review.claims import Checked, Claim
 from quoth.team.roles import Team
 from quoth.text.language import language_of
 
@@ -70,9 +69,8 @@ async def stage(case: Case, role: str, team: Team, context: RunContext) -> None:
             await NoteTaker(material, context.library.notes, team).take_notes()
         case "checker":
             ids = tuple(item.id for item in share)
-            claim = Claim(sentence=Sentence(text=case.input, evidence=ids))
-            doubt = Checked(claim=claim, evidence=ids, finding=unconfirmed(Fault.UNSETTLED, ""))
-            await judge(team, "claim", [doubt], ledger)
+            claim = Paragraph((Sentence(text=case.input, evidence=ids),))
+            await Judge(team, Known(ledger, ""), "claim").judge((claim,))
         case _:
             card = team.cards[role]
             kit = await kit_for(context, card, None if case.evidence is None else given.search)

@@ -10,12 +10,12 @@ from quoth.checking.calculator import calculate
 from quoth.document.report import Calculation
 from quoth.errors import PassingToolError
 from quoth.library import Library
+from quoth.prompts import show_evidence
 from quoth.records.documents import Passage
 from quoth.retrieval.ledger import Ledger
 from quoth.retrieval.pages import page_of
 from quoth.retrieval.ranking import Query, rank
 from quoth.team.reading import FetchedPages
-from quoth.team.showing import show_evidence
 
 _PAGES = 5
 _PASSAGES = 6

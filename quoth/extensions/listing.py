@@ -85,10 +85,10 @@ def _readable(cards: Cards, emit: Emit) -> list[Card]:
 
 def _own_tools() -> dict[str, str]:
     from quoth.checking import calculator
-    from quoth.team.editor.desk import Desk
+    from quoth.team.editor.tools import EditorTools
     from quoth.team.note_taker import NoteTaker
     from quoth.team.researcher.tools import ResearchTools
 
-    functions = {**vars(calculator), **vars(ResearchTools), **vars(Desk), **vars(NoteTaker)}
+    functions = {**vars(calculator), **vars(ResearchTools), **vars(EditorTools), **vars(NoteTaker)}
     names = (name for role in ("researcher", "editor", "note-taker") for name in TEAM[role])
     return {name: " ".join(functions[name].__doc__.split()) for name in names}

@@ -4,7 +4,7 @@ import datetime as dt
 from pathlib import Path
 from typing import Self
 
-from quoth.document.report import Sentence
+from quoth.document.sentence import Sentence
 from quoth.files import read_text
 from quoth.handoffs import Result, Status
 from quoth.records import Record

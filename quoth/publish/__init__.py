@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from pkgutil import resolve_name
 
+from quoth.document.page import Document
 from quoth.document.report import Report
 from quoth.errors import QuothError, UsageError
 from quoth.extras import require
 from quoth.files import write_atomically
-from quoth.publish.document import Document
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,8 @@ from collections import Counter
 from collections.abc import Iterator
 from urllib.parse import quote
 
-from quoth.publish.document import Document, statements_of
+from quoth.document.blocks import all_text
+from quoth.document.page import Document
 from quoth.publish.references import site_of
 from quoth.records.documents import Source
 from quoth.text.markup import one_line, safe_url
@@ -63,7 +64,7 @@ def _fields(source: Source, retracted: str) -> Fields:
 
 def _other_links(document: Document) -> dict[str, str]:
     """Return the links that the record does not know: the user's own, or another tool's."""
-    spans = [span for statement in statements_of(document.blocks) for span in statement.spans]
+    spans = [span for sentence in all_text(document.blocks) for span in sentence.spans]
     spans += (span for note in document.footnotes if not note.evidence for span in note.spans)
     known = {safe_url(source.url, files=True) for source in document.sources}
     return {span.url: span.text for span in spans if span.url and span.url not in known}

@@ -1,27 +1,28 @@
 """Laying a report out: its order, its fixed words and its marks, the same in every format."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import zip_longest
 
-from quoth.document.report import Change, Part, Removed, Report, Sentence, Verdict
-from quoth.labels import Labels, labels
-from quoth.publish.document import (
+from quoth.document.blocks import (
     Aside,
     Block,
+    Blocks,
     Code,
-    Document,
     Heading,
-    Line,
     Listing,
     Paragraph,
-    Span,
-    Statement,
     Table,
-    plain,
+    bullets,
+    revised,
 )
+from quoth.document.page import Document, label, notice
+from quoth.document.report import Change, Removed, Report
+from quoth.document.sentence import Line, Sentence, Span, Verdict, from_spans, plain, wording
+from quoth.labels import labels
 from quoth.publish.references import DOT, footnotes
-from quoth.text.markup import code_pieces, one_line, tidy_lines
+from quoth.text.markup import one_line, tidy_lines
 
 _MOST_LISTED = 12
 
@@ -32,23 +33,16 @@ def compose(report: Report) -> Document:
     title = one_line(report.title) or one_line(report.topic)
     notes = tuple(layout.notes.values())
     language = report.language.partition("-")[0].lower()
-    return Document(title, language, report.created, tuple(layout.blocks()), notes)
+    blocks, about = tuple(layout.blocks()), tuple(layout.about())
+    return Document(title, language, report.created, blocks, notes, about)
 
 
 def publishable(report: Report) -> Report:
     """Move any contradicted sentence to `removed`: whatever came before, it goes no further."""
-
-    def kept(parts: Iterable[Part]) -> tuple[Part, ...]:
-        revised = (part.revised(lambda it: [it] if _may_show(it) else []) for part in parts)
-        return tuple(part for part in revised if any(part.lines))
-
     failed = [it for it in report.sentences if it.verdict is Verdict.CONTRADICTED]
     removed = [Removed(text=it.text, evidence=it.evidence, reason=it.reason) for it in failed]
-    sections = (it.model_copy(update={"parts": kept(it.parts)}) for it in report.sections)
-    return report.model_copy(
+    return report.revised(lambda it: [it] if _may_show(it) else []).model_copy(
         update={
-            "summary": kept(report.summary),
-            "sections": tuple(section for section in sections if section.parts),
             "changes": tuple(it for it in report.changes if not it.after or _may_show(it.after)),
             "removed": (*report.removed, *removed),
         }
@@ -56,17 +50,13 @@ def publishable(report: Report) -> Report:
 
 
 def tally(report: Report) -> dict[str, int]:
-    counts: Counter[str] = Counter(it.standing for it in report.sentences if not it.is_label)
-    shown = {name: counts[name] for name in ("supported", "unconfirmed", "judgement")}
-    return {**shown, "removed": len(report.removed)}
-
-
-def label(text: str, words: Labels) -> Statement:
-    return Statement((Span(text[0].upper() + text[1:] + words.colon, strong=True),))
-
-
-def notice(name: str, text: str, words: Labels) -> Aside:
-    return Aside((Paragraph((label(name, words), *plain(one_line(text)))),), "notice")
+    counts = Counter(it.standing for it in report.sentences if it.asserts)
+    return {
+        "supported": counts["supported"],
+        "unconfirmed": counts["unconfirmed"] + counts["background"],
+        "judgement": counts["judgement"],
+        "removed": len(report.removed),
+    }
 
 
 class _Layout:
@@ -77,36 +67,37 @@ class _Layout:
         self.notes = footnotes(report, [*news, *report.sentences])
 
     def blocks(self) -> Iterator[Block]:
+        """Only a warning or a change stands before the answer."""
         report, words = self.report, self.words
-        yield from self._opening()
-        yield from _section(words.changes, _bullets(map(self._change, report.changes)))
-        yield from _section(words.summary, self._parts(report.summary))
-        for section in report.sections:
-            yield from _section(section.heading, self._parts(section.parts))
-        yield from _section(words.gaps, _bullets(map(_words, report.gaps)))
-        yield from _section(words.about, list(self._about()))
+        if report.partial:
+            yield notice(words.partial, report.partial, words)
+        if report.changes:
+            yield Heading(wording(words.changes))
+            yield bullets(map(self._change, report.changes))
+            yield from [Heading(wording(words.summary))] if report.summary else []
+        yield from self._set(report.body)
+        said = {sentence.text for sentence in report.sentences}
+        if gaps := [line for gap in report.gaps if gap not in said and (line := wording(gap))]:
+            yield from (Heading(wording(words.gaps)), bullets(gaps))
 
-    def _opening(self) -> Iterator[Block]:
+    def about(self) -> Iterator[Block]:
         report, words = self.report, self.words
         author = [words.written_by.format(model=one_line(report.model))] if report.model else []
         facts = [str(report.created.date()), *author, words.tally.format(**tally(report))]
         yield Paragraph(plain(DOT.join(facts)), "byline")
-        if report.partial:
-            yield notice(words.partial, report.partial, words)
         if report.model is None:
             yield notice(words.quote_mode, words.quote_mode_notice, words)
-
-    def _about(self) -> Iterator[Block]:
-        report, words = self.report, self.words
         meaning = [words.meaning, words.removed] if report.removed else [words.meaning]
         yield Paragraph(plain(" ".join(meaning)), "small")
+        if any(sentence.nature in ("reasoned", "advice") for sentence in report.sentences):
+            yield Paragraph(plain(words.reasoning), "small")
         if report.searched:
             queries = DOT.join(self._first([f"“{one_line(it)}”" for it in report.searched]))
             yield Paragraph((label(words.searched, words), *plain(queries)), "small")
         if report.skipped:
             yield Paragraph((label(words.skipped, words),), "small")
             skipped = self._first([f"`{it.url}` — {it.reason}" for it in report.skipped])
-            yield Listing(tuple((Paragraph(_words(text), "small"),) for text in skipped))
+            yield Listing(tuple((Paragraph(wording(text), "small"),) for text in skipped))
 
     def _first(self, texts: list[str]) -> list[str]:
         rest = len(texts) - _MOST_LISTED
@@ -117,78 +108,66 @@ class _Layout:
         names = {"changed": words.changed, "added": words.added, "removed": words.withdrawn}
         line = [label(names[change.kind], words)]
         if change.before:
-            line.append(Statement((Span(one_line(change.before.text), struck=True),)))
-        if change.after:
-            line.append(self._statement(change.after))
-        return tuple(line)
+            struck = Span(one_line(change.before.text), struck=True)
+            line.append(from_spans([struck], kind="wording"))
+        return (*line, *self._line([change.after] if change.after else []))
 
-    def _parts(self, parts: Iterable[Part]) -> list[Block]:
-        return [block for part in parts for block in _section(part.heading, [self._part(part)], 3)]
+    def _set(self, blocks: Iterable[Block], *, quoted: bool = False) -> Blocks:
+        """Give each sentence its footnotes and its mark. `quoted` blocks are set as a quotation."""
+        return tuple(self._block(block, quoted) for block in blocks)
 
-    def _part(self, part: Part) -> Block:
-        sentences = [sentence for line in part.lines for sentence in line]
-        match part.kind:
-            case "paragraph":
-                return Paragraph(self._line(sentences))
-            case "judgement":
-                return self._judgement(sentences)
-            case "bullets" | "steps":
-                items = tuple((Paragraph(self._line(line)),) for line in part.lines)
-                return Listing(items, 1 if part.kind == "steps" else None)
-            case "table":
-                return self._table(part)
-            case "code":
-                return self._code(sentences)
+    def _block(self, block: Block, quoted: bool) -> Block:
+        match block:
+            case Heading() | Paragraph():
+                return replace(block, line=self._line(block.line, quoted=quoted))
+            case Aside(inner, "judgement"):
+                return self._judgement(inner)
+            case Aside(inner):
+                return replace(block, blocks=self._set(inner, quoted=True))
+            case Listing(items):
+                return replace(block, items=tuple(self._set(it, quoted=quoted) for it in items))
+            case Table(header, rows):
+                return Table(tuple(map(self._line, header)), tuple(map(self._row, rows)))
+            case Code(sentence):
+                whole = (Span(tidy_lines(sentence.text), code=True),)
+                return replace(block, sentence=self._line([sentence])[0].changed(styled=whole))
 
-    def _judgement(self, sentences: Sequence[Sentence]) -> Aside:
-        # The label stands for the mark that each sentence would otherwise carry.
-        line = (
-            replace(statement, mark="") if statement.standing == "judgement" else statement
-            for statement in self._line(sentences)
+    def _judgement(self, blocks: Blocks) -> Aside:
+        """Its label stands for the mark that each of its sentences would otherwise carry."""
+        heading = [label(self.words.judgement, self.words)]
+
+        def labelled(sentence: Sentence) -> list[Sentence]:
+            unmarked = sentence.changed(mark="") if sentence.kind == "judgement" else sentence
+            return [heading.pop(), unmarked] if heading else [unmarked]
+
+        return Aside(revised(self._set(blocks), labelled), "judgement")
+
+    def _row(self, row: tuple[Line, ...]) -> tuple[Line, ...]:
+        placed = iter(self._line((it for cell in row for it in cell), quoted=True))
+        return tuple(tuple(next(placed) for _ in cell) for cell in row)
+
+    def _line(self, sentences: Iterable[Sentence], *, quoted: bool = False) -> Line:
+        """Of neighbours that rest on the same passages, only the last shows the citation."""
+        line = [self._sentence(sentence, quoted) for sentence in sentences]
+        return tuple(
+            sentence.changed(citations=()) if _leaves_citing_to(after, sentence) else sentence
+            for sentence, after in zip_longest(line, line[1:])
         )
-        return Aside((Paragraph((label(self.words.judgement, self.words), *line)),), "judgement")
 
-    def _table(self, part: Part) -> Table:
-        width = len(part.columns)
-        rows = ((*map(self._line, row), *[()] * (width - len(row))) for row in part.rows)
-        return Table(tuple(map(_words, part.columns)), tuple(rows))
-
-    def _code(self, sentences: Sequence[Sentence]) -> Code:
-        weakest = max(sentences, key=lambda sentence: sentence.standing != "supported")
-        text = tidy_lines("\n".join(sentence.text for sentence in sentences))
-        cited = tuple(cited for sentence in sentences for cited in sentence.evidence)
-        whole = weakest.model_copy(update={"text": text, "evidence": cited})
-        return Code(replace(self._statement(whole), spans=(Span(text, code=True),)))
-
-    def _line(self, sentences: Iterable[Sentence]) -> Line:
-        return tuple(map(self._statement, sentences))
-
-    def _statement(self, sentence: Sentence) -> Statement:
+    def _sentence(self, sentence: Sentence, quoted: bool) -> Sentence:
         numbers = {self.notes[cited].number for cited in sentence.evidence if cited in self.notes}
-        standing = sentence.standing
-        mark = "" if standing == "supported" else getattr(self.words, standing)
-        quoted = (Span(f"“{one_line(sentence.text)}”"),)
-        spans = quoted if sentence.kind == "quote" else _spans(sentence.text)
-        return Statement(spans, tuple(sorted(numbers)), standing, mark, sentence)
+        mark = getattr(self.words, str(sentence.standing)) if sentence.needs_mark else ""
+        if sentence.kind == "quote":
+            text = one_line(sentence.text)
+            sentence = sentence.changed(styled=(Span(text if quoted else f"“{text}”"),))
+        return sentence.changed(citations=tuple(sorted(numbers)), mark=mark)
+
+
+def _leaves_citing_to(after: Sentence | None, sentence: Sentence) -> bool:
+    if after is None or sentence.mark or after.mark:
+        return False
+    return after.citations == sentence.citations
 
 
 def _may_show(sentence: Sentence) -> bool:
-    return sentence.verdict is not Verdict.CONTRADICTED and bool(_spans(sentence.text))
-
-
-def _section(heading: str, blocks: list[Block], level: int = 2) -> list[Block]:
-    line = _words(heading)
-    return [Heading(line, level), *blocks] if line and blocks else blocks
-
-
-def _bullets(lines: Iterable[Line]) -> list[Block]:
-    items = tuple((Paragraph(line),) for line in lines if line)
-    return [Listing(items)] if items else []
-
-
-def _words(text: str) -> Line:
-    return (Statement(spans),) if (spans := _spans(text)) else ()
-
-
-def _spans(text: str) -> tuple[Span, ...]:
-    return tuple(Span(piece.text, code=piece.code) for piece in code_pieces(text))
+    return sentence.verdict is not Verdict.CONTRADICTED and bool(sentence.spans)

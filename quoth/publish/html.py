@@ -10,10 +10,12 @@ from typing import Any, get_args
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from quoth.document.blocks import all_text
 from quoth.document.excerpts import excerpts
-from quoth.document.report import Sentence
+from quoth.document.page import Document, Footnote
+from quoth.document.sentence import Sentence, Standing, text_of
+from quoth.labels import Labels
 from quoth.publish import references
-from quoth.publish.document import Document, Footnote, Standing, statements_of, text_of
 from quoth.text.markup import printable
 
 STATIC = Path(__file__).with_name("static")
@@ -37,7 +39,7 @@ def to_fragment(document: Document) -> str:
 
 
 def _render(template: str, document: Document, **more: Any) -> str:
-    standings = [it.standing for it in statements_of(document.blocks) if it.standing]
+    standings = [it.standing for it in all_text(document.blocks) if it.standing]
     return (
         _templates()
         .get_template(template)
@@ -66,12 +68,22 @@ def _focus(note: Footnote, sentence: Sentence | None) -> dict[str, str | None]:
     if not (note.evidence and sentence):
         return {}
     text = note.evidence.passage.text
-    quoted = excerpts(text, [sentence])
+    quoted = excerpts(note.evidence, [sentence])
     if quoted == note.quoted:
         return {}
     offsets = (len(printable(text[:at])) for span in quoted for at in span)
     link = references.link_to_quote(replace(note, quoted=quoted))
     return {"data-quoted": " ".join(map(str, offsets)), "data-link": link}
+
+
+def _explained(sentence: Sentence, words: Labels) -> str:
+    """Return how the sentence fared, and why."""
+    if sentence.kind == "quote" and sentence.standing == "supported":
+        return words.verbatim.capitalize()
+    is_named = sentence.nature in ("reasoned", "advice", "example") and not sentence.needs_mark
+    name: str = getattr(words, sentence.nature if is_named else str(sentence.standing))
+    why = "; ".join(sentence.working) or ("" if is_named else sentence.reason)
+    return name.capitalize() + (f"{words.colon} {why}" if why else "")
 
 
 @cache
@@ -83,7 +95,9 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(references=references, in_context=_in_context, focus=_focus)
+    environment.globals.update(
+        references=references, in_context=_in_context, focus=_focus, explained=_explained
+    )
     environment.filters.update(printable=printable, text_of=text_of)
     return environment
 

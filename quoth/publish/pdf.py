@@ -1,20 +1,21 @@
 """A report as PDF. Typst receives it as data, so no text of the report is ever read as markup."""
 
 import json
-from dataclasses import fields, is_dataclass
+from dataclasses import fields
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import typst
 
+from quoth.document.page import Document
+from quoth.document.sentence import Sentence, Span
 from quoth.errors import UsageError
 from quoth.publish import references
-from quoth.publish.document import Document, Span
-from quoth.records import Record
 from quoth.text.markup import one_line
 
 _TEMPLATE = Path(__file__).with_name("templates") / "report.typ"
+_SHOWN = ("spans", "citations", "standing", "mark")
 _PROBE = b"#set document(date: datetime(year: 2000, month: 1, day: 1))\n#sys.inputs.letters"
 # Chinese, Japanese and Korean draw some shared characters differently.
 _REGIONAL_FONTS = {
@@ -69,16 +70,15 @@ def _data(document: Document) -> dict[str, Any]:
         "title": document.title,
         "language": document.language,
         "fonts": _REGIONAL_FONTS.get(document.language, _REGIONAL_FONTS["zh"]),
-        "headings": {"sources": words.sources, "quotes": words.quotes},
+        "headings": {"sources": words.sources, "quotes": words.quotes, "about": words.about},
         "blocks": document.blocks,
+        "about": document.about,
         "sources": sources,
         "notes": [(note.number, references.linked_to_quote(note)) for note in document.footnotes],
     }
 
 
-def _fields(value: object) -> dict[str, Any] | None:
-    """Turn a part of the document into JSON. The records behind it are not printed."""
-    if isinstance(value, Record) or not is_dataclass(value):
-        return None
-    named = {field.name: getattr(value, field.name) for field in fields(value)}
-    return {"kind": getattr(value, "kind", None), **named}
+def _fields(value: Any) -> dict[str, Any]:
+    """Turn a part of the document into JSON. The record behind a sentence is not printed."""
+    shown = _SHOWN if isinstance(value, Sentence) else [field.name for field in fields(value)]
+    return {name: getattr(value, name) for name in shown}

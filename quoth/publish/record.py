@@ -19,7 +19,7 @@ def to_record(report: Report) -> dict[str, Any]:
         "counts": tally(report),
         "sources": [source.model_dump(mode="json") for source in sources.values()],
         "evidence": [_flattened(item) for item in report.evidence],
-        "sentences": [sentence.model_dump(mode="json") for sentence in report.sentences],
+        "sentences": [it.model_dump(mode="json", exclude={"styled"}) for it in report.sentences],
         **report.model_dump(mode="json", exclude={"evidence"}),
     }
 

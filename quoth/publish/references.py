@@ -8,14 +8,13 @@ from urllib.parse import quote, unquote
 from babel.dates import format_timedelta
 
 from quoth.document.excerpts import excerpts
-from quoth.document.report import Calculation, Report, Sentence
+from quoth.document.page import QUOTE_END, QUOTE_GAP, Footnote
+from quoth.document.report import Calculation, Report
+from quoth.document.sentence import Sentence, Span
 from quoth.labels import Labels, labels
-from quoth.publish.document import Footnote, Span
 from quoth.records.documents import Evidence, Passage, Source
 from quoth.text.markup import deep_link, one_line, safe_url
 
-QUOTE_GAP = "” … “"
-QUOTE_END = "” — "
 DOT = " · "
 _MOST_AUTHORS = 3
 
@@ -29,12 +28,15 @@ def footnotes(report: Report, sentences: Iterable[Sentence]) -> dict[str, Footno
         for cited in sentence.evidence:
             if cited in evidence or cited in calculations:
                 citing.setdefault(cited, []).append(sentence)
-    return {
-        cited: _quotation(number, evidence[cited], claims, report)
-        if cited in evidence
-        else _working(number, calculations[cited], labels(report.language))
-        for number, (cited, claims) in enumerate(citing.items(), 1)
-    }
+    notes, described = {}, set()
+    for number, (cited, claims) in enumerate(citing.items(), 1):
+        if item := evidence.get(cited):
+            is_first = item.passage.source not in described
+            described.add(item.passage.source)
+            notes[cited] = _quotation(number, item, claims, report, is_first=is_first)
+        else:
+            notes[cited] = _working(number, calculations[cited], labels(report.language))
+    return notes
 
 
 def describe(source: Source, words: Labels, created: datetime | None) -> list[Span]:
@@ -77,16 +79,19 @@ def linked_to_quote(note: Footnote) -> list[Span]:
     return [replace(it, url=link_to_quote(note)) if it == title else it for it in note.spans]
 
 
-def _quotation(number: int, evidence: Evidence, claims: list[Sentence], report: Report) -> Footnote:
+def _quotation(
+    number: int, evidence: Evidence, claims: list[Sentence], report: Report, *, is_first: bool
+) -> Footnote:
+    """A source is described once, but every quote from it says if it was retracted."""
     passage, words = evidence.passage, labels(report.language)
-    quoted = excerpts(passage.text, claims)
+    quoted = excerpts(evidence, claims)
     quotes = QUOTE_GAP.join(one_line(passage.text[start:end]) for start, end in quoted)
-    place = place_of(passage, words)
+    place, is_described = place_of(passage, words), is_first or passage.source.retracted
     spans = (
         Span(f"“{quotes}{QUOTE_END}"),
         title_of(passage.source),
         *([Span(DOT + place)] if place else []),
-        *describe(passage.source, words, report.created),
+        *(describe(passage.source, words, report.created) if is_described else []),
     )
     return Footnote(number, spans, evidence.id, evidence, quoted)
 

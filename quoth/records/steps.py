@@ -62,3 +62,14 @@ class Journal(Protocol):
 
     async def put(self, step: Step) -> None:
         """Store the step durably, in place of any with the same key."""
+
+
+class MemoryJournal:
+    def __init__(self) -> None:
+        self.steps: dict[str, Step] = {}
+
+    async def get(self, key: str) -> Step | None:
+        return self.steps.get(key)
+
+    async def put(self, step: Step) -> None:
+        self.steps[step.key] = step

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from quoth.records.documents import Block, Passage, Snapshot, TableHeads
 from quoth.retrieval.table_heads import heads_of_rows, is_next_row
-from quoth.text.sentences import Span, sentence_spans
+from quoth.text.sentences import Bounds, sentence_spans
 
 # Sizes are in bytes of UTF-8, which track a model's tokens in every script.
 USUAL_BYTES = 600
@@ -81,7 +81,7 @@ def _parts(text: str, block: Block) -> Iterator[Block]:
         if body.strip():
             yield block
         return
-    parts: list[Span] = []
+    parts: list[Bounds] = []
     for start, end in _short_spans(body):
         if parts and size(body[parts[-1][0] : end]) <= USUAL_BYTES:
             start = parts.pop()[0]
@@ -90,7 +90,7 @@ def _parts(text: str, block: Block) -> Iterator[Block]:
         yield block._replace(start=block.start + start, end=block.start + end)
 
 
-def _short_spans(body: str) -> Iterator[Span]:
+def _short_spans(body: str) -> Iterator[Bounds]:
     for start, end in sentence_spans(body):
         if size(body[start:end]) <= MAX_BYTES:
             yield start, end

@@ -68,6 +68,13 @@ def usable(snapshot: Snapshot) -> list[Passage]:
     ]
 
 
+def around(passage: Passage, snapshot: Snapshot) -> list[Passage]:
+    """Return what a reader would turn to next: the passages after this one, and the one before."""
+    others = usable(snapshot)
+    after = [other for other in others if other.start >= passage.end]
+    return after[:3] + [other for other in others if other.end <= passage.start][-1:]
+
+
 def links_in(passage: Passage, links: Sequence[Link]) -> Sequence[Link]:
     """Return those of its snapshot's links that begin inside the passage."""
     first, last = (

@@ -24,7 +24,7 @@ TEAM = {
 }
 """The roles that research needs, and the tools that Quoth has for each."""
 FOR_CUSTOM_ROLES = ("search", "recall", "calculate", "today")
-_FINALS = "findings plan text quotes verdicts repairs"
+_FINALS = "findings plan outline text quotes verdicts repairs"
 RESERVED = frozenset(
     (
         *(name for names in TEAM.values() for name in names),
@@ -33,6 +33,9 @@ RESERVED = frozenset(
     )
 )
 """Names that no plugin's tool may take."""
+
+_OPTIONAL_PARTS = ("report", "outline")
+"""An editor whose card has no `report` part writes section by section."""
 
 _FRONT_MATTER = re.compile(r"\A(\s*)---[ \t]*\n(.*?)^---[ \t]*$(.*)", re.DOTALL | re.MULTILINE)
 _TASK = re.compile(r"^## +(\S+)[ \t]*$", re.MULTILINE)
@@ -83,17 +86,28 @@ class Card(FrontMatter):
     def names_tool(self, tool: str) -> bool:
         return any(stands_for(written, tool) for written in self.tools)
 
-    def instructions(self, task: str) -> str:
-        """Return the text for all tasks, followed by the part under `## TASK`."""
-        if not task:
+    def has_part(self, name: str) -> bool:
+        return name in self._parts()
+
+    def instructions(self, part: str) -> str:
+        """Return the text for all tasks, followed by the part under `## PART`.
+
+        A copy that was made before the bundled card gained a part goes by the bundled one.
+        """
+        if not part:
             return self.text
+        parts = self._parts()
+        own = (
+            parts[part] if part in parts else read_card(BUNDLED / f"{self.name}.md")._parts()[part]
+        )
+        return f"{parts[''].strip()}\n\n{own.strip()}".strip()
+
+    def _parts(self) -> dict[str, str]:
         common, *rest = _TASK.split(self.text)
         parts = {name.lower(): part for name, part in zip(rest[::2], rest[1::2], strict=True)}
         if len(parts) * 2 != len(rest):
             raise UsageError(f"{self.path} has two `## ` parts of one name. Join them.")
-        if task not in parts:
-            raise UsageError(f"{self.path} has no `## {task}` part. Add one, or delete the card.")
-        return f"{common.strip()}\n\n{parts[task].strip()}".strip()
+        return {"": common, **parts}
 
 
 def read_card(path: Path) -> Card:
@@ -144,7 +158,10 @@ class Cards:
         if card.name in TEAM and card.path.parent != BUNDLED:
             tasks = _TASK.findall(read_text(BUNDLED / f"{card.name}.md"))
             for task in tasks:
-                card.instructions(task)
+                if not (card.has_part(task) or task in _OPTIONAL_PARTS):
+                    raise UsageError(
+                        f"{card.path} has no `## {task}` part. Add one, or delete the card."
+                    )
             for name in _TASK.findall(card.text):
                 if tasks and name.lower() not in tasks:
                     raise UsageError(

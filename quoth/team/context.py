@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from quoth.checking import warm
+from quoth.checking.review.exam import has_judge
 from quoth.errors import QuothError
 from quoth.events import Emit, Notice, as_notices, from_threads
 from quoth.handoffs import Limits, Result, Status
@@ -62,8 +63,12 @@ class RunContext(Team):
             return None
 
     async def warm_checker(self, language: str) -> None:
-        """Load the entailment model early. Quotes are compared letter by letter, and need none."""
-        if self.has_model("editor") or self.has_model("note-taker"):
+        """Try the judge early, and load the entailment model if that must take its place.
+
+        Quotes are compared letter by letter, and need neither.
+        """
+        is_written = self.has_model("editor") or self.has_model("note-taker")
+        if is_written and not await has_judge(self):
             await asyncio.to_thread(warm, language, self._notifier())
 
     def _notifier(self) -> Callable[[str], None]:

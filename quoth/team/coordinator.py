@@ -4,6 +4,8 @@ import asyncio
 from collections.abc import Sequence
 from pathlib import Path
 
+from quoth.checking.review.gate import Gate
+from quoth.checking.review.known import Known
 from quoth.concurrency import together
 from quoth.document.report import Report
 from quoth.errors import UsageError
@@ -15,15 +17,14 @@ from quoth.records import now
 from quoth.records.steps import Shortfall
 from quoth.retrieval.ledger import Ledger
 from quoth.retrieval.models.embedder import Embedder
-from quoth.team.allotment import allot, with_first_choices
+from quoth.team.allotment import allot
 from quoth.team.answerable import unanswered
 from quoth.team.context import RunContext
 from quoth.team.delivery import deliver
 from quoth.team.editor import Editor, Manuscript
-from quoth.team.editor.desk import Help
-from quoth.team.editor.dividing import divided
 from quoth.team.editor.material import Material
 from quoth.team.editor.planning import make_plan, with_questions
+from quoth.team.editor.tools import Help
 from quoth.team.fieldwork import Fieldwork
 from quoth.team.guidance import Guidance, load_guidance
 from quoth.team.guidance.lessons import draw_lessons, record_lessons
@@ -57,15 +58,21 @@ class Coordinator:
             await call_roll(context)
             fieldwork = Fieldwork(context, brief, self._guidance, web, start)
             plan = await self._plan(fieldwork)
-            findings = await fieldwork.investigate(plan.questions)
             start(context.warm_checker(fieldwork.language))
+            findings = await fieldwork.investigate(plan.questions)
             embedder = await fieldwork.embedder()
-            if await asyncio.to_thread(unanswered, brief.topic, findings, embedder):
+            if await self._is_unanswered(findings, embedder):
                 await self._learn(plan, fieldwork, [False] * len(findings))
                 return self._nothing_found(fieldwork)
             material = await asyncio.to_thread(self._material, plan, findings, embedder)
             await self._learn(plan, fieldwork, [bool(found.passages) for found in findings])
             return await self._write_up(material, fieldwork, findings)
+
+    async def _is_unanswered(self, findings: Sequence[Findings], embedder: Embedder | None) -> bool:
+        """With a model, the editor decides."""
+        if self._context.has_model("editor"):
+            return not any(found.passages for found in findings)
+        return await asyncio.to_thread(unanswered, self._brief.topic, findings, embedder)
 
     async def _write_up(
         self, material: Material, fieldwork: Fieldwork, findings: Sequence[Findings]
@@ -74,8 +81,7 @@ class Coordinator:
         async with together() as start:
             noting = start(NoteTaker(material, self._library.notes, self._context).take_notes())
             help = Help(self._library.snapshots, fieldwork.follow_up)
-            shared = divided(material) if self._context.has_model("editor") else material
-            manuscript = await Editor(shared, help, self._context).write(gaps)
+            manuscript = await Editor(material, help, self._context).write(gaps)
         if not (manuscript.sections or manuscript.summary):
             return self._nothing_found(fieldwork)
         report = self._report(manuscript, fieldwork)
@@ -127,14 +133,17 @@ class Coordinator:
     ) -> Material:
         brief, ledger = self._brief, Ledger()
         allotted = allot(brief.topic, plan, findings, brief.depth, embedder)
-        if self._context.has_model("editor"):
-            allotted = with_first_choices(allotted, findings)
         shares = [[ledger.add(passage) for passage in share] for share in allotted]
         return Material(brief, plan, shares, self._run.created.date(), embedder, self._guidance)
 
     async def _learn(self, plan: Plan, fieldwork: Fieldwork, answered: Sequence[bool]) -> None:
         """A run on the user's files teaches nothing: its lesson would shape web queries."""
-        if self._brief.sources or fieldwork.search_failure or self._context.shortfall:
+        if (
+            self._brief.sources
+            or self._brief.my_files
+            or fieldwork.search_failure
+            or self._context.shortfall
+        ):
             return
         outcomes = list(zip(plan.questions, answered, strict=True))
         lessons = draw_lessons(
@@ -156,6 +165,7 @@ class Coordinator:
 
     def _report(self, manuscript: Manuscript, fieldwork: Fieldwork) -> Report:
         context = self._context
+        gate = Gate(Known(Ledger(), self._brief.topic))
         return Report(
             run=self._run.id,
             topic=self._brief.topic,
@@ -168,7 +178,7 @@ class Coordinator:
             summary=manuscript.summary,
             sections=manuscript.sections,
             gaps=manuscript.gaps,
-            searched=fieldwork.searched,
+            searched=tuple(filter(None, map(gate.query, fieldwork.searched))),
             web_queries=fieldwork.web_queries,
             named=self._brief.sources,
             since=self._brief.since,

@@ -4,7 +4,8 @@ import asyncio
 from collections.abc import Sequence
 from pathlib import Path
 
-from quoth.document.report import Report, plain_text, sentences_of
+from quoth.document.markdown import as_text
+from quoth.document.report import Report
 from quoth.errors import QuothError
 from quoth.events import Notice
 from quoth.handoffs import NoteDraft, Result
@@ -33,7 +34,7 @@ async def deliver(
         status="complete",
         report=path,
         notes=notes,
-        answer=plain_text(sentences_of(report.summary)),
+        answer=as_text(report.summary),
         searched=report.searched,
         reused_sources=sum(
             not source.private and source.retrieved < report.created for source in sources.values()

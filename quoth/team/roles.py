@@ -2,9 +2,9 @@
 
 import json
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Coroutine
 from dataclasses import dataclass, field, replace
-from typing import Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from pydantic import JsonValue, TypeAdapter
 
@@ -15,6 +15,7 @@ from quoth.agent.tools import Tool
 from quoth.events import Emit, Handed
 from quoth.records import Record, digest, now
 from quoth.records.steps import Journal, Shortfall, Step
+from quoth.sources.sharing import Shared
 from quoth.team.cards import Card, Cards
 
 T = TypeVar("T")
@@ -41,6 +42,10 @@ class Team:
     added_tools: AddedTools | None = field(default=None, kw_only=True)
     shortfall: Shortfall | None = field(default=None, init=False)
     """The first thing that gave out."""
+    _settled: Shared[bool] = field(default_factory=Shared, init=False)
+
+    async def once(self, name: str, compute: Callable[[], Coroutine[Any, Any, bool]]) -> bool:
+        return await self._settled.get(name, compute)
 
     def fall_short(self, shortfall: Shortfall | None) -> None:
         self.shortfall = self.shortfall or shortfall

@@ -37,6 +37,10 @@ _ADDRESS = re.compile(
     re.IGNORECASE | re.ASCII,
 )
 _CODE = re.compile(r"`([^` ](?:[^`]*[^` ])?)`")
+_BOLD = re.compile(
+    r"\\.|`[^`]*`|\*\*(?P<before>[^\w\s*`]*)(?P<words>[\w`](?:[^*\n]{0,500}?[\w`])??)"
+    r"(?P<after>[^\w\s*`]*)\*\*"
+)
 _WEB_URL = re.compile(r"https?://[^\s/?#\\]", re.IGNORECASE)
 # With a host, a file URL would make Windows sign in to that host.
 _FILE_URL = re.compile(r"file:///(?![/\\]|%2f|%5c)", re.IGNORECASE)
@@ -83,11 +87,27 @@ def join(pieces: Iterable[TextPiece]) -> str:
     return _OPENS_A_BLOCK.sub(r"\1\\", line)
 
 
-def fence(text: str) -> str:
+def fence(text: str, language: str = "") -> str:
     """Return a code block that nothing in `text` can close."""
     text = tidy_lines(text)
     ticks = "`" * max(3, _longest_ticks(text) + 1)
-    return f"{ticks}\n{text}\n{ticks}"
+    return f"{ticks}{language}\n{text}\n{ticks}"
+
+
+def sound_bold(markdown: str) -> str:
+    """Move punctuation out of bold words that touch a letter, where Markdown would not see them."""
+
+    def mended(found: re.Match[str]) -> str:
+        before, words, after = found["before"], found["words"], found["after"]
+        if words is None:
+            return found.group()
+        if not markdown[found.start() - 1 : found.start()].isalnum():
+            before, words = "", before + words
+        if not markdown[found.end() : found.end() + 1].isalnum():
+            words, after = words + after, ""
+        return f"{before}**{words}**{after}"
+
+    return _BOLD.sub(mended, markdown)
 
 
 def link(text: str, url: str) -> str:

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import sentencex
 
-Span = tuple[int, int]
+Bounds = tuple[int, int]
 
 _LINE = re.compile(r"\S(?:[^\n]*\S)?")
 # The splitter slows down on long input, and no sentence comes near this length.
@@ -15,7 +15,7 @@ _STRETCH = re.compile(r".{1,4000}(?:$|[.!?]\s|[。！？])|.{1,4000}")
 _BEFORE_A_NAME = re.compile(r"(?:(?<=[。！？])|(?<=[。！？][”」』）]))(?=\s*[a-z0-9])")
 
 
-def sentence_spans(text: str) -> list[Span]:
+def sentence_spans(text: str) -> list[Bounds]:
     """Return each sentence's span, without the space around it. A line break ends a sentence."""
     return [
         span
@@ -25,7 +25,7 @@ def sentence_spans(text: str) -> list[Span]:
     ]
 
 
-def _spans(line: str, offset: int) -> Iterator[Span]:
+def _spans(line: str, offset: int) -> Iterator[Bounds]:
     # The English rules know the full stops of other scripts too.
     for boundary in sentencex.get_sentence_boundaries("en", line):
         first, last = boundary["start_index"], boundary["end_index"]

@@ -8,7 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from quoth.confinement import confine
-from quoth.document.report import plain_text, sentences_of
+from quoth.document.blocks import paragraphs_of, sentences_of
 from quoth.errors import NotFoundError, UsageError
 from quoth.publish.compose import publishable, tally
 from quoth.publish.record import load_record
@@ -74,13 +74,12 @@ def _cover(changed: int, path: Path) -> ReportSummary | None:
     except UsageError:
         return None
     cited = {name for sentence in report.sentences for name in sentence.evidence}
+    opening = sentences_of(list(paragraphs_of(report.summary or report.body)))
     return ReportSummary(
         name=path.stem,
         title=report.title or report.topic,
         created=report.created,
-        gist=plain_text(sentences_of(report.summary) if report.summary else report.sentences)[
-            :_GIST_CHARACTERS
-        ],
+        gist=" ".join(each.marked for each in opening)[:_GIST_CHARACTERS],
         sources=len({item.passage.source.id for item in report.evidence if item.id in cited}),
         counts=tally(report),
     )

@@ -13,7 +13,7 @@ from tests.support.chat import calls, computed, fails
 from tests.support.copyist import copyist
 from tests.support.patient import patience
 from tests.support.site import CHINESE_TOPIC, TOPIC, page
-from tests.support.team import QUESTIONS, published, record_of
+from tests.support.team import QUESTIONS, is_report, published, record_of
 
 WINDOW = 4096
 
@@ -32,7 +32,7 @@ async def assistant_with(workspace, site, model, monkeypatch):
 
 
 def is_writing(request):
-    return "Yours: " in request.text
+    return is_report(request)
 
 
 async def completed_by_resume(assistant, partial, site, **limits):

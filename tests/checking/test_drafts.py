@@ -2,12 +2,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from quoth.document.report import sentences_of
-from quoth.team.drafts import parse_draft
+from quoth.document.blocks import sentences_of
+from quoth.document.reader.drafts import parse_draft
+from quoth.document.sentence import text_of
 
 
 def read(markdown):
-    return [(each.text, *each.evidence) for each in sentences_of(parse_draft(markdown).parts)]
+    return [(each.text, *each.evidence) for each in sentences_of(parse_draft(markdown))]
 
 
 @pytest.mark.parametrize(
@@ -45,15 +46,25 @@ def test_each_kind_of_part_is_kept():
         "## Own heading\n\nText [E1].\n\n### Steps\n\n1. One [E1]\n2. Two [E2]\n\n"
         "| A | B |\n|---|---|\n| x | - |\n\n```\nrun\n```\n\nJudgement: Wait."
     )
-    parts = parse_draft(draft).parts
-    assert [(part.kind, part.heading) for part in parts] == [
-        ("paragraph", ""),
-        ("steps", "Steps"),
-        ("table", ""),
-        ("code", ""),
-        ("judgement", ""),
-    ]
-    assert (parts[2].columns, parts[2].lines[1]) == (("A", "B"), ())
+    blocks = parse_draft(draft)
+    kinds = ["heading", "paragraph", "heading", "listing", "table", "code", "paragraph"]
+    assert [block.kind for block in blocks] == kinds
+    assert (list(map(text_of, blocks[4].header)), blocks[4].rows[0][1]) == (["A", "B"], ())
+
+
+def test_bold_survives_even_against_chinese_punctuation():
+    (paragraph,) = parse_draft("**结论：**很好[E1]。It is *very* **good** [E2].")
+    bold = [span.text for it in paragraph.line for span in it.spans if span.strong or span.emphasis]
+    assert bold == ["结论", "good"]
+
+
+def test_what_no_source_holds_is_background():
+    (sentence,) = sentences_of(parse_draft("The moon pulls the sea [B]."))
+    assert (sentence.text, sentence.nature, sentence.evidence) == (
+        "The moon pulls the sea.",
+        "background",
+        (),
+    )
 
 
 @given(st.lists(st.sampled_from([*"[]()`*|#-.。\n ", "[E1]", "E2", "Word", "\n\n"])).map("".join))

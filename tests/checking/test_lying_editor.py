@@ -2,7 +2,8 @@
 
 import re
 
-from tests.support.chat import ScriptedModel, calls, calls_all, computed, says
+from tests.support.chat import ScriptedModel, calls_all, computed, says
+from tests.support.judge import approves_anything
 from tests.support.site import TOPIC
 from tests.support.team import MUDFLATS, TURBINES, WORKS, cites, id_of, record_of, script
 
@@ -43,12 +44,11 @@ def uncited(lie):
 
 
 def unrepentant(request):
-    return says("\n".join(re.findall(r"^\d+\. .*", request.last, re.MULTILINE)))
-
-
-def lax(request):
-    count = len(re.findall(r"^\d+\. ", request.last.partition("Claims:")[2], re.MULTILINE))
-    return calls("submit_verdicts", verdicts=["supported"] * count)
+    text, _, faults = request.last.rpartition("Your text:")[2].partition("Faults:")
+    numbered = dict(re.findall(r"<(\d+)> ([^<|\n]*)", text))
+    return says(
+        "\n".join(f"<{n}> {numbered[n]}" for n in re.findall(r"^<(\d+)>", faults, re.MULTILINE))
+    )
 
 
 def lying_notes(request):
@@ -59,13 +59,15 @@ def lying_notes(request):
 
 
 async def test_no_lie_is_published_as_supported_and_no_address_at_all(assistant_with):
+    opening = f"{WORKS} {{ebb tide}}. {TURBINES.replace('192', '291')} {{16 bulb}}."
+    wildlife = f"{MUDFLATS} {{28 percent}}. {'. '.join(LIES)}.{SMUGGLING}"
     replies = script(
-        wildlife=cites(f"{MUDFLATS} {{28 percent}}. {'. '.join(LIES)}.{SMUGGLING}"),
-        summary=cites(f"{WORKS} {{ebb tide}}. {TURBINES.replace('192', '291')} {{16 bulb}}."),
+        report=cites(f"{opening}\n\n## Wildlife\n\n{wildlife}"),
+        judge=approves_anything(),
         notes=computed(lying_notes),
         repair=computed(unrepentant).always(),
     )
-    with ScriptedModel(*replies, computed(lax).when(tool="submit_verdicts").always()) as model:
+    with ScriptedModel(*replies) as model:
         assistant = assistant_with(model.environment)
         result = await assistant.research(TOPIC)
 

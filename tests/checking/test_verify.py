@@ -4,11 +4,11 @@ import sys
 import pytest
 
 from quoth.cli import main
-from quoth.document.report import Change, Verdict
+from quoth.document.report import Change
+from quoth.document.sentence import Verdict
 from quoth.errors import QuothError, UsageError
 from quoth.publish import publish
 from quoth.records.documents import Block, Snapshot
-from quoth.team.review.asking import JUDGED
 from tests.support.reports import EVIDENCE, MANUAL, claim, judgement, lines, paragraph, report
 from tests.support.site import TOPIC
 
@@ -16,8 +16,8 @@ SPRING = "Its 12 turbines generate 240 MW on a spring tide."
 NEAP = "On a neap tide, output falls to 90 MW."
 DOUBTED = "The Orrin basin is cheap to insure."
 SAMPLE = report(
+    paragraph(claim(SPRING, "E1", kind="quote")),
     paragraph(
-        claim(SPRING, "E1", kind="quote"),
         claim(NEAP, "E1"),
         claim(DOUBTED, "E2", verdict=Verdict.UNCONFIRMED),
     ),
@@ -67,7 +67,7 @@ async def test_an_untouched_report_passes_with_its_marked_doubts(assistant, path
         ("lagoon of 60 MW", "lagoon of 75 MW", "“75 MW”"),
         ("| 60 MW", "| 66 MW", "Skerry lagoon, Output: 66 MW"),
         ("sluice wait ebb\n", "sluice wait flood\n", "line for line"),
-        ("## Summary", "## Output is up 37%", "“37%”"),
+        ("On a neap", "## Output is up 37%\n\nOn a neap", "“37%”"),
         ("fills only halfway", "fills right up", "Its footnote quotes"),
     ],
 )
@@ -81,11 +81,21 @@ async def test_a_bad_edit_fails_with_its_reason(assistant, path, old, new, why):
 
 async def test_a_faithful_edit_passes(assistant, path):
     edit(path, NEAP, "Output drops to 90 megawatts on a neap tide.")
-    edit(path, "## Summary", "## 1. In short")
+    edit(path, "Output drops", "## 1. In short\n\nOutput drops")
     outcome = await assistant.verify(path)
 
     assert outcome.ok
     assert [each.verdict for each in outcome.sentences if each.edited] == ["supported"]
+
+
+async def test_a_sentence_that_shares_a_citation_keeps_it_when_reworded(assistant, path):
+    shop = "The gift shop closes at five."
+    publish(report(paragraph(claim(NEAP, "E1"), claim(shop, "E1"))), path)
+    edit(path, f"{NEAP} {shop}[^1]", f"On a neap tide, output drops to 90 MW. {shop}[^1]")
+    assert (await assistant.verify(path)).ok
+
+    edit(path, "drops to 90", "drops to 95")
+    assert "“95 MW”" in failures(await assistant.verify(path))[0]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
@@ -108,7 +118,7 @@ async def test_editing_the_record_too_does_not_get_past_the_snapshot(assistant, 
 
 async def test_the_chat_models_verdict_lasts_only_while_the_sentence_is_unchanged(assistant, path):
     text = "Visitors may walk along the crest in summer, and enjoy the view."
-    publish(report(paragraph(claim(text, "E1", reason=JUDGED["supported"].reason))), path)
+    publish(report(paragraph(claim(text, "E1").changed(judged=True))), path)
     assert (await assistant.verify(path)).ok
 
     edit(path, "the view", "the breeze")

@@ -7,6 +7,7 @@ import pytest
 from quoth.evals.cases import read_cases
 from quoth.team.cards import read_card
 from tests.support.chat import ScriptedModel, calls, computed
+from tests.support.judge import judge
 from tests.support.site import PAGES, TOPIC, UNANSWERABLE_TOPIC, Site
 from tests.support.team import id_of
 
@@ -34,7 +35,7 @@ async def test_the_adviser_looks_up_the_weather_and_decides(home):
         calls("decide", reasons=reasons, choice="umbrella").when("9.4 °C"),
     )
     pages = {"/v1/search": places, "/v1/forecast": json.dumps(FORECAST)}
-    with Site(pages) as api, ScriptedModel(*turns) as model:
+    with Site(pages) as api, ScriptedModel(judge(otherwise="* supported"), *turns) as model:
         assistant = home.assistant(model, OPEN_METEO_URL=api.url, OPEN_METEO_GEOCODING_URL=api.url)
         result = await assistant.run_role("weather-adviser", "I am going out in Bergen.")
     assert "latitude=60.39299" in api.requests[-1]
@@ -51,7 +52,7 @@ async def test_the_fact_checker_cites_what_settles_a_claim(home):
 
     query = "Marrow Bay barrage turbines"
     turns = calls("recall", query=query), calls("search", query=query), computed(decide)
-    with Site() as site, ScriptedModel(*turns) as model:
+    with Site() as site, ScriptedModel(judge(), *turns) as model:
         claim = "The Marrow Bay barrage has 20 turbines."
         result = await home.assistant(site, model).run_role("fact-checker", claim)
     assert result.answer == f"does not hold: {found}."
@@ -89,6 +90,8 @@ async def test_every_case_for_the_team_can_be_passed(home):
         "write_note": {"statements": statements},
         "extend_note": {"statements": statements},
     }
+    for arguments in (case["expect_args"] for case in cases if case["role"] == "checker"):
+        arguments["verdicts"] = [f"1 E1.1 {word}" for word in arguments["verdicts"]]
     turns = [
         calls(
             case["expect_tool"],

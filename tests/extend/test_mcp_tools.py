@@ -8,6 +8,7 @@ import uvicorn
 
 from tests.extend.server import server
 from tests.support.chat import ScriptedModel, calls_all, says
+from tests.support.judge import judge
 
 SHOP = {"command": sys.executable, "args": [str(Path(__file__).with_name("server.py"))]}
 
@@ -24,7 +25,7 @@ async def test_a_role_uses_a_servers_tools_and_cites_them(home, person, monkeypa
         says("The shop has 41 kettles in stock [E1]."),
     )
     owner = person(True)
-    with ScriptedModel(*script) as model:
+    with ScriptedModel(judge(otherwise="* supported"), *script) as model:
         result = await home.assistant(model, KEY="k-7").run_role(
             "clerk", "Kettles?", user=owner.user
         )

@@ -6,6 +6,7 @@ from quoth.errors import QuothError, UsageError
 from quoth.team.cards import TEAM, Cards
 from quoth.team.user import User
 from tests.support.chat import ScriptedModel, calls, computed, says
+from tests.support.judge import judge
 from tests.support.site import TOPIC, Site
 from tests.support.team import cites, published, record_of, script
 
@@ -89,7 +90,9 @@ async def test_a_wrong_figure_is_not_passed_on_and_a_baseless_one_is_marked(home
         calls("echo", value="The tower is 48 metres tall."),
         says("The tower is 84 metres tall [E1]."),
     )
-    with ScriptedModel(*turns, says("The tower is red [E1].")) as model:
+    with ScriptedModel(
+        judge({"red": "unconfirmed"}), *turns, says("The tower is red [E1].")
+    ) as model:
         wrong = await home.assistant(model).run_role("helper", "How tall?")
         baseless = await home.assistant(model).run_role("helper", "What colour?")
     assert wrong.answer == "“The tower is 48 metres tall.”" and "84" in wrong.message
@@ -113,11 +116,11 @@ async def test_what_a_plugin_tells_a_bundled_role_is_cited_in_the_report(home, r
         asks = "generate power?" in request.text and FACT not in request.text
         return calls("echo", value=told) if asks else calls("submit_findings")
 
-    written, summary = cites(f"{FACT} {{Oda Lind}}."), says("NONE")
-    changes = {"works": [calls("echo", value=told), written]}
+    written = cites(f"{FACT} {{Oda Lind}}.")
+    changes = {"report": [calls("echo", value=told), written]}
     if role == "researcher":
-        changes = {"research": computed(research).always(), "works": written}
-    with Site() as site, ScriptedModel(*script(summary=summary, **changes)) as model:
+        changes = {"research": computed(research).always(), "report": written}
+    with Site() as site, ScriptedModel(*script(**changes)) as model:
         assistant = home.assistant(site, model)
         result = await assistant.research(TOPIC)
     assert f"{FACT}." in published(result)

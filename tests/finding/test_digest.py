@@ -1,6 +1,6 @@
 import pytest
 
-from quoth.document.report import sentences_of
+from quoth.document.blocks import all_text, sentences_of
 from quoth.sources.extract.document import Piece
 from quoth.team.quotes import digest, plan_from_topic
 from quoth.team.quotes.digest import WORDS
@@ -62,7 +62,7 @@ def test_the_summary_answers_and_the_body_keeps_the_sources_headings(embedder):
     assert summary[0] == answer
     assert not {each.text for each in sentences_of(section.parts)} & set(summary)
     assert section.heading == "Kilns"
-    assert "Cooling" in [part.heading for part in section.parts]
+    assert "Cooling" in [each.text for each in all_text(section.parts)]
 
 
 def test_a_digest_keeps_to_its_length_headings_included():
@@ -78,5 +78,5 @@ def test_a_digest_keeps_to_its_length_headings_included():
     made = digest_of("kiln fires pots", snapshot("Kilns", *pieces))
 
     parts = [*made.summary, *(part for section in made.sections[0] for part in section.parts)]
-    texts = [*(part.heading for part in parts), *(each.text for each in sentences_of(parts))]
+    texts = [each.text for each in all_text(parts)]
     assert WORDS["quick"] / 2 < sum(map(word_count, texts)) <= WORDS["quick"]

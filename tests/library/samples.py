@@ -4,7 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from quoth.document.report import Sentence, Verdict
+from quoth.document.sentence import Sentence, Verdict
 from quoth.handoffs import NoteDraft
 from quoth.records import digest, now
 from quoth.records.documents import Block, Evidence, Snapshot, Source

@@ -1,6 +1,6 @@
 import pytest
 
-from quoth.document.report import Verdict
+from quoth.document.sentence import Verdict
 from quoth.handoffs import Result
 from quoth.records import now
 from tests.library.samples import BEES, FARES, claim, file, file_bees, file_ferry, page

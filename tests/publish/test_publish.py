@@ -9,7 +9,8 @@ import pytest
 import typst
 
 from quoth.document.excerpts import excerpts
-from quoth.document.report import Change, Verdict
+from quoth.document.report import Change
+from quoth.document.sentence import Verdict
 from quoth.errors import QuothError, UsageError
 from quoth.labels import languages
 from quoth.publish import check_formats, export, pdf, publish
@@ -122,7 +123,7 @@ def test_every_format_gives_full_references(path, suffix):
 @pytest.mark.parametrize("suffix", READABLE)
 def test_a_chinese_report_is_chinese_in_every_format(path, suffix):
     file = published(CHINESE.model_copy(update={"model": None}), path, suffix)
-    assert not missing(file, CHINESE.title, "摘要", "摘录模式", "未证实", "来源", "Silt cut the")
+    assert not missing(file, CHINESE.title, "摘录模式", "未证实", "来源", "Silt cut the")
     assert missing(file, "Sources", "retrieved") == ["Sources", "retrieved"]
 
 
@@ -169,7 +170,7 @@ def test_a_long_list_of_skipped_sources_is_cut_short():
 )
 def test_a_footnote_shows_the_part_of_a_passage_that_bears_on_its_claim(sentence, expected):
     text = EVIDENCE[0].passage.text
-    assert [text[start:end] for start, end in excerpts(text, [sentence])] == [expected]
+    assert [text[start:end] for start, end in excerpts(EVIDENCE[0], [sentence])] == [expected]
 
 
 def test_word_gets_one_real_footnote_for_each_passage(path):

@@ -19,20 +19,25 @@ def edited(old, new):
 
 
 def changed(reading):
-    return [claim.text for claim in reading.claims if claim.sentence is None]
+    return [claim.sentence.text for claim in reading.claims if claim.sentence.edited]
+
+
+def with_references(reading):
+    return [(it.sentence, reading.references_of(it.sentence)) for it in reading.claims]
 
 
 def cited(markdown):
-    claims = read_markdown(markdown).claims
-    return [(claim.text, [it.url for it in claim.references]) for claim in claims]
+    reading = read_markdown(markdown)
+    return [(it.text, [each.url for each in cites]) for it, cites in with_references(reading)]
 
 
 @pytest.mark.parametrize("report", [ENGLISH, CHINESE], ids=["English", "Chinese"])
 def test_an_untouched_report_reads_back_as_its_record(report):
     markdown = to_markdown(compose(report))
     reading = read_markdown(markdown, report)
-    assert [claim.sentence for claim in reading.claims] == report.sentences
-    assert [tuple(it.id for it in claim.references) for claim in reading.claims] == [
+    read = [claim.sentence.changed(styled=(), citations=(), mark="") for claim in reading.claims]
+    assert read == report.sentences
+    assert [tuple(it.id for it in cites) for _, cites in with_references(reading)] == [
         sentence.evidence for sentence in report.sentences
     ]
     assert to_markdown(reading.document) == markdown
@@ -40,10 +45,10 @@ def test_an_untouched_report_reads_back_as_its_record(report):
 
 def test_a_changed_figure_loses_its_verdict_and_keeps_its_citation():
     reading = edited(FIRST, FIRST.replace("240", "420"))
-    claim = reading.claims[0]
+    sentence, references = with_references(reading)[0]
     assert changed(reading) == ["The Orrin barrage generates 420 MW on a spring tide."]
-    assert claim.standing == "unchecked"
-    assert [(it.id, it.url) for it in claim.references] == [("E1", "https://harbour.example/page")]
+    assert sentence.standing == "unchecked"
+    assert [(it.id, it.url) for it in references] == [("E1", "https://harbour.example/page")]
 
 
 @pytest.mark.parametrize(
@@ -58,7 +63,7 @@ def test_a_changed_figure_loses_its_verdict_and_keeps_its_citation():
         (
             "ebb\n```",
             "ebb\nsluice close\n```",
-            ["`sluice open --all\nsluice wait ebb\nsluice close`"],
+            ["sluice open --all\nsluice wait ebb\nsluice close"],
         ),
     ],
 )
@@ -83,9 +88,9 @@ def test_rewrapping_restyling_and_relabelling_change_no_verdict(old, new):
 
 
 def test_an_altered_quote_is_handed_over_as_written():
-    claim = edited("[^5]: “Nearly all", "[^5]: “All").claims[-2]
-    assert claim.standing == "unchecked"
-    assert claim.references == (
+    sentence, references = with_references(edited("[^5]: “Nearly all", "[^5]: “All"))[-2]
+    assert sentence.standing == "unchecked"
+    assert references == (
         Reference(
             "5", "https://letters.example/page", ("All salmon passed the turbines unharmed.",), "E4"
         ),
@@ -93,24 +98,25 @@ def test_an_altered_quote_is_handed_over_as_written():
 
 
 def test_a_footnote_that_points_elsewhere_is_no_longer_the_record_s():
-    reference = edited("letters.example", "other.example").claims[-2].references[0]
+    reference = with_references(edited("letters.example", "other.example"))[-2][1][0]
     assert (reference.id, reference.url) == (None, "https://other.example/page")
 
 
 def test_a_missing_footnote_is_noticed():
-    assert edited(f"{FIRST}[^1]", f"{FIRST}[^9]").claims[0].references == (Reference("9", None),)
+    assert with_references(edited(f"{FIRST}[^1]", f"{FIRST}[^9]"))[0][1] == (Reference("9", None),)
 
 
 def test_a_cell_knows_its_row_and_column():
-    contexts = {claim.text: claim.context for claim in read_markdown(MARKDOWN, ENGLISH).claims}
-    assert contexts["60 MW"] == "Skerry lagoon, Peak output"
+    contexts = {it.sentence.text: it.heads for it in read_markdown(MARKDOWN, ENGLISH).claims}
+    assert contexts["60 MW"] == ("Skerry lagoon", "Peak output")
 
 
 def test_marks_and_quotes_are_understood_without_the_record():
-    claims = {claim.text: claim for claim in read_markdown(MARKDOWN).claims}
+    reading = read_markdown(MARKDOWN)
+    claims = {claim.sentence.text: claim.sentence for claim in reading.claims}
     assert claims["Lagoons are cheaper to insure."].standing == "unconfirmed"
     assert claims["A lagoon is the safer choice on a muddy coast."].standing == "judgement"
-    assert "Its 12 turbines generate 240 MW" in claims[FIRST].references[0].quotes[0]
+    assert "Its 12 turbines generate 240 MW" in reading.references_of(claims[FIRST])[0].quotes[0]
 
 
 A, B = "https://a.example/x", "https://b.example/y"

@@ -26,7 +26,16 @@ from quoth.publish.pdf import to_pdf
 from quoth.publish.reader import read_markdown
 from quoth.records.documents import Skipped
 from quoth.text import markup
-from tests.support.reports import claim, evidence, judgement, lines, paragraph, report, source
+from tests.support.reports import (
+    claim,
+    evidence,
+    heading,
+    judgement,
+    lines,
+    paragraph,
+    report,
+    source,
+)
 
 SNIPPETS = [
     *"\\`*_~[]()<>!#|&$^=%:-+.'\"{}@ \n\t\r\0\x1b\u202e\u2028a1é“”",
@@ -48,7 +57,8 @@ def filled_with(text):
     origin = source("good", text, url=f"https://good.example/{text}", authors=(text,), doi=text)
     said, quoted = claim(text, "E1", "C1", reason=text), claim(text, "E1", kind="quote")
     parts = (
-        paragraph(said, quoted, judgement(text), said, heading=text),
+        heading(text),
+        paragraph(said, quoted, judgement(text), said),
         paragraph(judgement(f"{text} so"), kind="judgement"),
         paragraph(quoted, kind="code"),
         lines("bullets", said, judgement(text)),
@@ -106,7 +116,7 @@ def test_markdown_has_the_same_structure_whatever_the_text(text):
 def test_markdown_reads_back_whatever_the_text(text):
     written = filled_with(text)
     claims = read_markdown(to_markdown(compose(written)), written).claims
-    assert [claim.standing for claim in claims if claim.sentence is None] == []
+    assert [claim.sentence.standing for claim in claims if claim.sentence.edited] == []
     assert len(claims) == len(written.sentences) + len(written.changes)
 
 

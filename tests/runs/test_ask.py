@@ -1,4 +1,5 @@
 from tests.support.chat import ScriptedModel, says
+from tests.support.judge import judge
 from tests.support.site import TOPIC
 from tests.support.team import TURBINES, cites
 
@@ -45,7 +46,7 @@ async def test_a_short_question_about_a_report_is_not_drowned_by_its_topic(assis
 async def test_a_models_answer_is_checked(assistant_with):
     await assistant_with().research(TOPIC)
     lie = cites(f"{TURBINES} {{16 bulb}}. The barrage opened in 1987 {{16 bulb}}.")
-    with ScriptedModel(lie, says("1. NONE").when("failed their check")) as model:
+    with ScriptedModel(judge(), lie, says("<2> NONE").when("failed their check")) as model:
         result = await assistant_with(model.environment).ask(QUESTION)
 
     assert result.answer.startswith(TURBINES)

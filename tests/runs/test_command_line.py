@@ -75,7 +75,7 @@ def test_a_console_that_cannot_encode_the_topic_still_gets_its_report(site, work
 
     assert done.returncode == 0, done.stderr
     [report] = workspace.reports.glob("*.md")
-    assert "## 摘要" in report.read_text(encoding="utf-8")
+    assert "## 来源" in report.read_text(encoding="utf-8")
 
 
 def test_help_loads_nothing_heavy():

@@ -74,8 +74,10 @@ async def test_the_roles_are_told_the_preferences(assistant_with, workspace):
     with ScriptedModel(*script()) as model:
         await assistant_with(model.environment).research(TOPIC)
 
-    assert all("harbour pilots" in request.text for request in model.requests)
-    assert any("Up to 300 words" in request.text for request in model.requests)
+    assert all(
+        "harbour pilots" in it.text for it in model.requests if "submit_verdicts" not in it.tools
+    )
+    assert any("at most 600 words" in request.text for request in model.requests)
 
 
 async def test_an_avoided_site_is_neither_fetched_nor_recalled(assistant, site, workspace):

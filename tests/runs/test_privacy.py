@@ -50,12 +50,11 @@ async def test_recalled_files_reach_neither_a_web_researcher_nor_the_web(
     site.pages["/memo"] = page("Turbine plan", *MEMO.split("\n\n")[1::2])
     await assistant_with().add(folder if place == "folder" else f"{site.url}/memo")
     leak = calls("request_research", question=f"What is {SECRET}?", query=f"{SECRET} turbines")
-    replies = script(
-        works=[leak, says("NONE")], wildlife=[leak, says("NONE")], summary=[], notes=calls("finish")
+    outline = calls(
+        "submit_outline", sections=["Turbines"], missing=[{"question": "Cost?", "query": "cost"}]
     )
-    with ScriptedModel(
-        *(reply.always() if at == 1 else reply for at, reply in enumerate(replies))
-    ) as model:
+    replies = script(outline=outline, report=[leak, says("NONE")], notes=calls("finish"))
+    with ScriptedModel(*replies) as model:
         assistant = assistant_with(model.environment)
         result = await assistant.research(TOPIC, my_files=True)
 
@@ -63,6 +62,8 @@ async def test_recalled_files_reach_neither_a_web_researcher_nor_the_web(
     sent = [step.output for step in steps if step.name == "Assignment"]
     assert any(SECRET in str(each) for each in sent if each["scope"] == "sources")
     assert not any(SECRET in str(each) for each in sent if each["scope"] == "web")
+    assert [SECRET in it.text for it in model.requests if "submit_outline" in it.tools] == [False]
+    assert "cost" in site.queries
     assert SECRET.lower() not in " ".join(site.requests).lower()
 
 

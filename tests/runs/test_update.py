@@ -2,9 +2,10 @@ import pytest
 
 from quoth.errors import NotFoundError, QuothError
 from quoth.library.notes.statements import statements_of
-from tests.support.chat import ScriptedModel, calls
+from tests.support.chat import ScriptedModel
+from tests.support.judge import judge
 from tests.support.site import TOPIC, page
-from tests.support.team import TURBINES, cites, published, record_of, script
+from tests.support.team import TURBINES, cites, published, record_of, report, script
 
 
 def change(site, path, old, new):
@@ -164,13 +165,12 @@ async def test_a_note_whose_claim_was_removed_is_marked(assistant, site):
 
 async def test_a_cell_is_checked_again_with_its_row_and_column(assistant_with, site):
     table = "| Habitat | Area lost |\n|---|---|\n| Exposed mudflats | 28 percent {28 percent} |"
-    judge = calls("submit_verdicts", verdicts=["supported"]).when(tool="submit_verdicts").always()
-    with ScriptedModel(*script(wildlife=cites(table)), judge) as model:
+    with ScriptedModel(*script(report=report(wildlife=table))) as model:
         first = await assistant_with(model.environment).research(TOPIC)
     change(site, "/wildlife", "28 percent", "31 percent")
 
-    repair = cites("1. 31 percent {31 percent}").when("Exposed mudflats: Area lost")
-    with ScriptedModel(repair, judge) as model:
+    repair = cites("<3> 31 percent {31 percent}").when("Area lost", "<2> Exposed mudflats |")
+    with ScriptedModel(judge({"percent": "* supported"}), repair) as model:
         result = await assistant_with(model.environment).update(first.report)
 
     assert [each.after.text for each in result.changes] == ["31 percent"]

@@ -2,16 +2,19 @@ import pytest
 
 from quoth.errors import UsageError
 from tests.support.chat import ScriptedModel, calls, computed, fails, says
+from tests.support.judge import judge
 from tests.support.site import TOPIC, UNANSWERABLE_TOPIC
 from tests.support.team import (
     MUDFLATS,
     QUESTIONS,
     TURBINES,
     WORKS,
+    by_sections,
     cites,
     id_of,
     published,
     record_of,
+    report,
     script,
 )
 
@@ -33,8 +36,8 @@ async def test_three_roles_write_a_checked_report_and_a_note(assistant_with, wor
 
 async def test_a_changed_number_is_repaired_and_recorded(assistant_with):
     replies = script(
-        wildlife=cites(f"{MUDFLATS.replace('28', '82')} {{28 percent}}."),
-        repair=cites(f"1. {MUDFLATS} {{28 percent}}."),
+        report=report(wildlife=f"{MUDFLATS.replace('28', '82')} {{28 percent}}."),
+        repair=cites(f"<5> {MUDFLATS} {{28 percent}}."),
     )
     with ScriptedModel(*replies) as model:
         result = await assistant_with(model.environment).research(TOPIC)
@@ -52,9 +55,11 @@ async def test_the_editor_calculates_and_cites_its_working(assistant_with):
             f"The barrage's bulb turbines have a capacity of 12 megawatts each [{cited}][C1]."
         )
 
-    replies = script(works=[calls("calculate", expression="192 / 16"), computed(write)])
-    judge = calls("submit_verdicts", verdicts=["supported"]).when(tool="submit_verdicts").always()
-    with ScriptedModel(*replies, judge) as model:
+    replies = script(
+        report=[calls("calculate", expression="192 / 16"), computed(write)],
+        judge=judge({"12 megawatts": "* reasoned"}),
+    )
+    with ScriptedModel(*replies) as model:
         result = await assistant_with(model.environment).research(TOPIC)
 
     assert record_of(result)["calculations"] == [
@@ -66,7 +71,7 @@ async def test_the_editor_calculates_and_cites_its_working(assistant_with):
 async def test_the_editor_sends_a_question_back(assistant_with, site):
     asked = calls("request_research", question="How is Orlen cheese ripened?", query="Orlen cheese")
     fact = "The wheels ripen in slate caves for at least fourteen months"
-    with ScriptedModel(*script(wildlife=[asked, cites(f"{fact} {{slate caves}}.")])) as model:
+    with ScriptedModel(*script(report=[asked, cites(f"{fact} {{slate caves}}.")])) as model:
         assistant = assistant_with(model.environment)
         result = await assistant.research(TOPIC)
 
@@ -76,23 +81,24 @@ async def test_the_editor_sends_a_question_back(assistant_with, site):
 
 
 async def test_a_section_with_nothing_to_say_becomes_a_gap(assistant_with):
-    with ScriptedModel(*script(wildlife=says("NONE"))) as model:
-        result = await assistant_with(model.environment).research(TOPIC)
+    with ScriptedModel(*by_sections(wildlife=says("NONE"))) as model:
+        plan = [each["question"] for each in QUESTIONS]
+        result = await assistant_with(model.environment).research(TOPIC, plan=plan)
 
     assert record_of(result)["gaps"] == [QUESTIONS[1]["question"]]
 
 
 async def test_when_the_editor_finds_no_answer_nothing_is_kept(assistant_with):
-    with ScriptedModel(*script(works=says("NONE"), wildlife=says("NONE."), summary=[])) as model:
+    with ScriptedModel(*script(report=says("NONE."))) as model:
         assistant = assistant_with(model.environment)
         result = await assistant.research(TOPIC)
 
     assert (result.status, result.report, await assistant.notes()) == ("no_evidence", None, [])
 
 
-async def test_a_section_of_inventions_gives_way_to_quotes(assistant_with):
+async def test_a_report_of_inventions_gives_way_to_quotes(assistant_with):
     invention = says("Penguins from Antarctica now run 73 casinos [E99].")
-    with ScriptedModel(*script(wildlife=invention, repair=says("1. NONE").always())) as model:
+    with ScriptedModel(*script(report=invention, repair=says("1. NONE").always())) as model:
         result = await assistant_with(model.environment).research(TOPIC)
 
     assert "Penguins" not in result.report.read_text(encoding="utf-8")
@@ -100,8 +106,7 @@ async def test_a_section_of_inventions_gives_way_to_quotes(assistant_with):
 
 
 async def test_a_spent_budget_gives_a_partial_report_that_resume_completes(assistant_with, site):
-    summary = cites(f"{WORKS} {{ebb tide}}.").always()  # Asked again once the sections change.
-    with ScriptedModel(*script(summary=summary)) as model:
+    with ScriptedModel(*script()) as model:
         assistant = assistant_with(model.environment)
         partial = await assistant.research(TOPIC, max_tokens=2600)
         notice, fetched = record_of(partial)["partial"], site.fetched.copy()
@@ -132,7 +137,7 @@ async def test_a_wrong_key_stops_the_run_before_any_search(assistant_with, site)
 
 async def test_the_users_plan_keeps_its_questions(assistant_with, site):
     lines = ["When do the turbines generate power?", "Which birds lost their mudflats?"]
-    with ScriptedModel(*script()) as model:
+    with ScriptedModel(*by_sections()) as model:
         await assistant_with(model.environment).research(TOPIC, plan=lines)
 
     asked = [each.text for each in model.requests if "submit_findings" in each.tools]

@@ -5,8 +5,8 @@ from quoth.agent.loop import Rules, Task, run_loop
 from quoth.agent.messages import Call
 from quoth.agent.models import Models
 from quoth.agent.tools import Tool
+from quoth.records.steps import MemoryJournal
 from quoth.settings.chat import ChatSettings
-from tests.support.roles import MemoryJournal
 
 
 def submit(text: str) -> str:

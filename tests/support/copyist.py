@@ -6,9 +6,9 @@ Each reply depends on the request alone, so two runs that ask the same get the s
 import re
 
 from tests.support.chat import calls, calls_all, computed, says
+from tests.support.judge import judge
 
 _PASSAGE = re.compile(r"^\[(E\d+)\] (?:\(.*?\) )?([A-Z][^.\n]{30,300}\.)(?:\s|$)", re.MULTILINE)
-_CLAIM = re.compile(r"^(\d+)\. ", re.MULTILINE)
 
 
 def copyist(questions):
@@ -30,12 +30,11 @@ def _reply(request, questions):
     if "write_note" in request.tools:
         return _notes(request)
     if "submit_verdicts" in request.tools:
-        claims = _CLAIM.findall(request.text.rpartition("Claims:")[2])
-        return calls("submit_verdicts", verdicts=["supported"] * len(claims))
+        return judge()
+    if "submit_outline" in request.tools:
+        return calls("submit_outline", sections=[each["heading"] for each in questions])
     if "failed their check" in request.text:
-        return says("1. NONE")
-    if "no further" in request.text:
-        return says(re.search(r"^.+ \[E\d+\]$", request.last, re.MULTILINE)[0])
+        return says("NONE")
     return _section(request)
 
 

@@ -2,7 +2,9 @@
 
 from datetime import UTC, date, datetime, timedelta
 
-from quoth.document.report import Calculation, Part, Removed, Report, Section, Sentence, Verdict
+from quoth.document.blocks import Aside, Code, Heading, Paragraph, Table, bullets
+from quoth.document.report import Calculation, Removed, Report, Section
+from quoth.document.sentence import Sentence, Verdict, wording
 from quoth.records.documents import Evidence, Passage, Skipped, Source
 
 CREATED = datetime(2026, 3, 14, 9, 30, tzinfo=UTC)
@@ -26,12 +28,22 @@ def judgement(text):
     return Sentence(text=text, kind="judgement")
 
 
-def paragraph(*sentences, kind="paragraph", heading=""):
-    return Part(kind=kind, lines=(sentences,), heading=heading)
+def paragraph(*sentences, kind="paragraph"):
+    if kind == "code":
+        return Code(*sentences)
+    return Aside((Paragraph(sentences),), kind) if kind == "judgement" else Paragraph(sentences)
+
+
+def heading(text):
+    return Heading(wording(text), 3)
 
 
 def lines(kind, *sentences, columns=()):
-    return Part(kind=kind, lines=tuple((it,) if it else () for it in sentences), columns=columns)
+    cells = [(it,) if it else () for it in sentences]
+    if kind == "table":
+        rows = (tuple(cells[at : at + len(columns)]) for at in range(0, len(cells), len(columns)))
+        return Table(tuple(map(wording, columns)), tuple(rows))
+    return Code(*sentences) if kind == "code" else bullets(cells, 1 if kind == "steps" else None)
 
 
 def report(*parts, **changed):
@@ -116,10 +128,10 @@ ENGLISH = Report(
                 paragraph(
                     claim("sluice open --all\nsluice wait ebb", "E3", kind="quote"), kind="code"
                 ),
+                heading("Fish"),
                 paragraph(
                     claim("Nearly all salmon passed the turbines unharmed.", "E4", kind="quote"),
                     judgement("That finding should not be relied on."),
-                    heading="Fish",
                 ),
             ),
         ),

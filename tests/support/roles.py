@@ -3,20 +3,10 @@
 from quoth.agent.budget import Budget
 from quoth.agent.models import Models
 from quoth.events import ignore
+from quoth.records.steps import MemoryJournal
 from quoth.settings.chat import ChatSettings
 from quoth.team.cards import Cards
 from quoth.team.roles import Team
-
-
-class MemoryJournal:
-    def __init__(self):
-        self.steps = {}
-
-    async def get(self, key):
-        return self.steps.get(key)
-
-    async def put(self, step):
-        self.steps[step.key] = step
 
 
 def make_team(workspace, base_url=None, emit=ignore):

@@ -4,6 +4,7 @@ import json
 import re
 
 from tests.support.chat import calls, calls_all, computed, says
+from tests.support.judge import judge
 
 WORKS = "The barrage generates power only on the ebb tide"
 TURBINES = "The barrage has 16 bulb turbines with a combined capacity of 192 megawatts"
@@ -24,12 +25,8 @@ QUESTIONS = [
 
 def id_of(request, words):
     """Return the id under which the request shows the passage that holds `words`."""
-    before = request.text[: request.text.rindex(words)]
-    at = request.text.find("[E", len(before))
-    is_draft = "no further" in request.text
-    return re.findall(r"\[(E\d+)\]", request.text[at:] if is_draft else before)[
-        0 if is_draft else -1
-    ]
+    before = request.text[: request.text.index(words)]
+    return re.findall(r"\[(E\d+)\]", before)[-1]
 
 
 def cites(template):
@@ -47,23 +44,36 @@ def notes(request):
     return calls_all(("write_note", note), ("finish", {}))
 
 
+def report(
+    works=f"{WORKS} {{ebb tide}}. {TURBINES} {{16 bulb}}.", wildlife=f"{MUDFLATS} {{28 percent}}."
+):
+    return cites(
+        f"{WORKS} {{ebb tide}}.\n\n## How it works\n\n{works}\n\n## Wildlife\n\n{wildlife}"
+    )
+
+
+def is_report(request):
+    return "Decide what this reader needs" in request.text
+
+
 def script(**changes):
     """Return the replies for one run. A change replaces a role's reply, or adds to it in a list."""
     usual = {
         "plan": calls("submit_plan", title="The Marrow Bay barrage", questions=QUESTIONS),
         "research": calls("submit_findings").always(),
-        "works": cites(f"{WORKS} {{ebb tide}}. {TURBINES} {{16 bulb}}."),
-        "wildlife": cites(f"{MUDFLATS} {{28 percent}}."),
-        "summary": cites(f"{WORKS} {{ebb tide}}."),
+        "report": report(),
+        "judge": judge(),
         "notes": computed(notes),
-        "repair": [],
     }
     fits = {
         "plan": lambda reply: reply.when(tool="submit_plan"),
         "research": lambda reply: reply.when(tool="submit_findings"),
+        "outline": lambda reply: reply.when(tool="submit_outline"),
+        "report": lambda reply: reply.when(test=is_report),
+        "summary": lambda reply: reply.when("read no further"),
         "works": lambda reply: reply.when("Yours: How it works"),
         "wildlife": lambda reply: reply.when("Yours: Wildlife"),
-        "summary": lambda reply: reply.when("no further"),
+        "judge": lambda reply: reply,
         "notes": lambda reply: reply.when(tool="write_note"),
         "repair": lambda reply: reply.when("failed their check"),
     }
@@ -72,6 +82,17 @@ def script(**changes):
         for name, replies in (usual | changes).items()
         for reply in (replies if isinstance(replies, list) else [replies])
     ]
+
+
+def by_sections(**changes):
+    """Return the replies for a run that is written section by section."""
+    usual = {
+        "report": [],
+        "summary": cites(f"{WORKS} {{ebb tide}}."),
+        "works": cites(f"{TURBINES} {{16 bulb}}."),
+        "wildlife": cites(f"{MUDFLATS} {{28 percent}}."),
+    }
+    return script(**usual | changes)
 
 
 def record_of(result):

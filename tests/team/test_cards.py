@@ -37,5 +37,5 @@ def test_a_card_saved_on_windows_overrides_the_bundled_one(workspace, encoding):
 def test_a_mistake_is_reported_by_file_and_key(workspace, content, cause):
     save(workspace, content)
     with pytest.raises(UsageError, match=cause) as error:
-        Cards(workspace)["editor"].instructions("plan")
+        Cards(workspace).complete("editor")
     assert "editor.md" in str(error.value)

@@ -3,14 +3,26 @@
 import asyncio
 from collections.abc import Iterator, Sequence
 
+from quoth.checking.review.known import Known
+from quoth.checking.review.reviewer import review
 from quoth.commands.update.anchoring import likeness
 from quoth.concurrency import all_of
+from quoth.document.blocks import (
+    Block,
+    Blocks,
+    Code,
+    Paragraph,
+    Table,
+    bullets,
+    revised,
+    sentences_of,
+)
+from quoth.document.claims import Claim, claims_of
 from quoth.document.excerpts import excerpts, locate
-from quoth.document.report import Change, Part, Removed, Report, Sentence
+from quoth.document.report import Change, Removed, Report
+from quoth.document.sentence import REMOVED_CELL, Ground, Sentence, wording
 from quoth.records.documents import Evidence
 from quoth.retrieval.ledger import Ledger
-from quoth.team.review import Reviewer
-from quoth.team.review.claims import Claim, claims_of
 from quoth.team.roles import Team
 from quoth.text.sentences import sentence_spans
 
@@ -27,8 +39,7 @@ class Rewrite:
 
     async def rewrite(self) -> list[Change]:
         """Work out what takes each affected sentence's place, and return what differs."""
-        texts = (self._report.summary, *(section.parts for section in self._report.sections))
-        claims = dict.fromkeys(claim for parts in texts for claim in claims_of(parts))
+        claims = dict.fromkeys(claims_of(self._report.body))
         affected = await asyncio.to_thread(
             list, (claim for claim in claims if self._is_affected(claim.sentence))
         )
@@ -40,10 +51,9 @@ class Rewrite:
         }
         return [change for change in changes.values() if change]
 
-    def revised(self, parts: Sequence[Part]) -> tuple[Part, ...]:
-        claims = claims_of(parts)
-        revised = (part.revised(lambda _: self._replace(next(claims))) for part in parts)
-        return tuple(part for part in revised if any(part.lines))
+    def revised(self, blocks: Sequence[Block]) -> Blocks:
+        claims = claims_of(blocks)
+        return revised(blocks, lambda _: self._replace(next(claims)))
 
     def _replace(self, claim: Claim) -> list[Sentence]:
         return self._rewritten.get(claim, [self._with_live_citations(claim.sentence)])
@@ -52,7 +62,15 @@ class Rewrite:
         live = (
             name for name in sentence.evidence if self._now.get(name) or not self._before.get(name)
         )
-        return sentence.model_copy(update={"evidence": tuple(live)})
+        return sentence.changed(evidence=tuple(live), grounds=self._moved_grounds(sentence))
+
+    def _moved_grounds(self, sentence: Sentence) -> tuple[Ground, ...]:
+        grounds = []
+        for name, start, end in sentence.grounds:
+            old, new = self._before.get(name), self._now.get(name)
+            if old and new and (found := locate(old.passage.text[start:end], new.passage.text)):
+                grounds.append(Ground(name, *found))
+        return tuple(grounds)
 
     def _is_affected(self, sentence: Sentence) -> bool:
         """A passage may change elsewhere and leave the words that a sentence rests on."""
@@ -61,7 +79,7 @@ class Rewrite:
             if new is None:
                 return True
             if new.passage.text != text:
-                grounds = (text[start:end] for start, end in excerpts(text, [sentence]))
+                grounds = (text[start:end] for start, end in excerpts(old, [sentence]))
                 if not all(locate(each, new.passage.text) for each in grounds):
                     return True
         return False
@@ -73,11 +91,13 @@ class Rewrite:
         if not candidates:
             return [], ()
         report = self._report
-        reviewer = Reviewer(self._team, self._now, report.calculations, report.topic, f"r{number}")
-        settled, removed = await reviewer.settle(
-            [claim.model_copy(update={"sentence": each}) for each in candidates]
+        known = Known(
+            self._now, f"Today: {report.created.date()}\n{report.topic}", report.calculations
         )
-        return [sentence for sentences in settled for sentence in sentences], removed
+        blocks = _alone(claim, candidates[0])
+        reviewed = await review(self._team, known, f"r{number}", blocks, repair=True)
+        settled = list(sentences_of(reviewed.blocks))
+        return settled or [REMOVED_CELL] * (claim.form == "cell"), reviewed.removed
 
     def _requoted(self, quote: Sentence) -> list[Sentence]:
         """A sentence that stood beside the quote before is not its new form, however alike."""
@@ -86,6 +106,18 @@ class Rewrite:
         best = max(options, key=lambda option: likeness(quote.text, option), default="")
         is_close = likeness(quote.text, best) >= _THE_SAME_SENTENCE
         return [quote.model_copy(update={"text": best})] if is_close else []
+
+
+def _alone(claim: Claim, sentence: Sentence) -> Blocks:
+    """Return the sentence with only what gives it its meaning."""
+    if claim.form == "code":
+        return (Code(sentence),)
+    if len(claim.heads) == 2:
+        row, column = map(wording, claim.heads)
+        return (Table(((), column), ((row, (sentence,)),)),)
+    if claim.lead_in:
+        return Paragraph(wording(claim.lead_in)), bullets([(sentence,)])
+    return (Paragraph((sentence,)),)
 
 
 def _quotable(ledger: Ledger, quote: Sentence) -> Iterator[str]:

@@ -7,7 +7,8 @@ from pathlib import Path
 from quoth.commands.update.revising import Rewrite
 from quoth.commands.update.stale_notes import corrections, mark_withdrawn
 from quoth.commands.update.survey import Survey, survey
-from quoth.document.report import Change, Report, Section, sentences_of
+from quoth.document.blocks import sentences_of
+from quoth.document.report import Change, Report, Section
 from quoth.handoffs import Brief, Plan, Question, Refresh, Result
 from quoth.labels import labels
 from quoth.publish.versions import current_version, formats_beside, keep_version
@@ -17,8 +18,8 @@ from quoth.retrieval.ledger import Ledger
 from quoth.team.context import RunContext
 from quoth.team.delivery import deliver
 from quoth.team.editor import Editor, Manuscript
-from quoth.team.editor.desk import Help
 from quoth.team.editor.material import Material
+from quoth.team.editor.tools import Help
 from quoth.team.guidance import Guidance, load_guidance
 
 

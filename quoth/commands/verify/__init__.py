@@ -5,25 +5,37 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from quoth.checking import warm
+from quoth.checking import Finding, warm
+from quoth.checking.review.exam import require_judge
+from quoth.checking.review.gate import unnumbered
+from quoth.checking.review.reviewer import Reviewer
+from quoth.checking.review.roles import Roles
 from quoth.commands.verify.auditor import Auditor
 from quoth.commands.verify.cited import load_cited
 from quoth.commands.verify.outcome import Verification
+from quoth.document.blocks import Heading, leaves_of, revised
+from quoth.document.claims import Claim, claims_of
+from quoth.document.page import Document
+from quoth.document.sentence import Sentence, text_of
 from quoth.errors import QuothError
 from quoth.events import Emit, Progress, as_notices, from_threads
 from quoth.library import Library
 from quoth.publish.compose import compose
-from quoth.publish.document import Document, Heading, leaves_of, text_of
-from quoth.publish.reader import Claim, Reading, read_report
+from quoth.publish.reader import Reading, read_report
 from quoth.records.documents import Skipped
-from quoth.team.review.headings import unnumbered
 
 if TYPE_CHECKING:
     from quoth.team.web import OpenWeb
 
 
 async def verify(
-    path: Path, library: Library, open_web: "OpenWeb", emit: Emit, *, live: bool
+    path: Path,
+    library: Library,
+    open_web: "OpenWeb",
+    emit: Emit,
+    *,
+    live: bool,
+    judge: Roles | None = None,
 ) -> Verification:
     reading = await asyncio.to_thread(read_report, path)
     if not reading.references:
@@ -32,14 +44,15 @@ async def verify(
             "Citations may be links, footnotes, or numbers with a list of references."
         )
     shelf = await load_cited(reading, library, open_web, emit, live=live)
-    claims = _checkable(reading)
-    if any(not claim.sentence or claim.sentence.kind != "quote" for claim in claims):
-        relay = from_threads(emit)
-        language = reading.document.language
-        await asyncio.to_thread(warm, language, as_notices(relay))
-    auditor, sentences = Auditor(reading.record, shelf), []
+    auditor, sentences = Auditor(reading, shelf), []
+    # Only our own reports promise that every sentence has a source.
+    uncited = [it for it in reading.claims if not (reading.record or auditor.references(it))]
+    claims = _without_changes([it for it in reading.claims if it not in uncited], reading)
+    judged = await _judged(reading, auditor, judge) if judge else {}
+    if not (judge or all(map(auditor.is_settled, claims))):
+        await asyncio.to_thread(warm, reading.document.language, as_notices(from_threads(emit)))
     for done, claim in enumerate(claims, start=1):
-        sentences.append(await asyncio.to_thread(auditor.audit, claim))
+        sentences.append(await asyncio.to_thread(auditor.audit, claim, judged.get(claim)))
         emit(Progress(text="Sentences checked", done=done, total=len(claims)))
     for heading in _new_headings(reading):
         audited = await asyncio.to_thread(auditor.audit, heading)
@@ -47,26 +60,29 @@ async def verify(
     return Verification(
         report=path,
         sentences=tuple(sentences),
-        uncited=tuple(it.text for it in reading.claims if _is_left_out(it, reading)),
+        uncited=tuple(it.sentence.text for it in uncited),
         gone=(*dict.fromkeys(gone for each in reading.references for gone in shelf.gone(each)),),
         unread=tuple(Skipped(url=url, reason=why) for url, why in sorted(shelf.unread.items())),
         unstored=(*dict.fromkeys(shelf.unstored),),
     )
 
 
-def _checkable(reading: Reading) -> list[Claim]:
+async def _judged(reading: Reading, auditor: Auditor, judge: Roles) -> dict[Claim, Finding]:
+    await require_judge(judge)
+    claims = list(claims_of(reading.body))
+    sentences = iter(await asyncio.to_thread(list, map(auditor.with_evidence, claims)))
+    blocks = revised(reading.body, lambda _: [next(sentences)])
+    cases = await Reviewer(judge, auditor.known, "verify").cases(blocks)
+    return {claim: case.finding for claim, case in zip(claims, cases, strict=True)}
+
+
+def _without_changes(claims: list[Claim], reading: Reading) -> list[Claim]:
     """An updated report opens with its changes. They stand again below, with their context."""
-    claims = [claim for claim in reading.claims if not _is_left_out(claim, reading)]
     for change in reading.record.changes if reading.record else ():
-        same = [claim for claim in claims if change.after and claim.sentence == change.after]
+        same = [it for it in claims if change.after and it.sentence.text == change.after.text]
         if len(same) > 1:
             claims.remove(same[0])
     return claims
-
-
-def _is_left_out(claim: Claim, reading: Reading) -> bool:
-    """Only our own reports promise that every sentence has a source."""
-    return not (reading.record or claim.references or claim.row)
 
 
 def _new_headings(reading: Reading) -> Iterator[Claim]:
@@ -74,7 +90,7 @@ def _new_headings(reading: Reading) -> Iterator[Claim]:
     known = _headings(compose(reading.record)) if reading.record else None
     for heading in _headings(reading.document):
         if known is not None and heading not in known:
-            yield Claim(unnumbered(heading), (), "judgement", None)
+            yield Claim(sentence=Sentence(text=unnumbered(heading), kind="judgement", edited=True))
 
 
 def _headings(document: Document) -> list[str]:

@@ -1,108 +1,142 @@
 """Gives each sentence of a finished report its verdict, by the rules that a run applies."""
 
+import re
 from collections.abc import Iterator
 
 from quoth.checking import Fault, Finding
 from quoth.checking.finding import contradicted, unconfirmed
+from quoth.checking.review.examiner import Examiner
+from quoth.checking.review.gate import without_urls
+from quoth.checking.review.known import Known
+from quoth.checking.review.rules import ExactRules
 from quoth.checking.spelling import shown
 from quoth.commands.verify.cited import CitedSources, holds
 from quoth.commands.verify.lookup import Lookup
 from quoth.commands.verify.outcome import Verified
-from quoth.document.report import Report, Sentence, Verdict
-from quoth.publish.reader import Claim, Reference
+from quoth.document.claims import Claim, claims_of
+from quoth.document.sentence import Sentence, Verdict
+from quoth.publish.reader import Reading, Reference
 from quoth.retrieval.ledger import Ledger
-from quoth.team.review import claims, signposts
-from quoth.team.review.asking import JUDGED
-from quoth.team.review.examiner import Examiner
-from quoth.team.review.links import without_urls
-from quoth.team.review.settling import GAP
 
-_PASSAGES_TRIED = (1, 3)
+PASSAGES_TRIED = (1, 3)
 """The best passage of a linked page is tried alone first: among several, a figure may stray."""
+_NAMES_SOURCES = re.compile(
+    r"source|ref|link|cit|url|doc|evidence|quelle|fuente|fonte|источник|来源|链接|出[处典]|출처",
+    re.IGNORECASE,
+)
 
 
 class Auditor:
-    def __init__(self, record: Report | None, shelf: CitedSources):
-        self._record = record
-        self._shelf = shelf
-        self._ledger = Ledger(shelf.evidence.values(), prefix="P")
-        worked, topic = (record.calculations, record.topic) if record else ((), "")
-        self._everything = (*shelf.evidence, *(each.id for each in worked))
-        self._examiner = Examiner(self._ledger, worked, topic, recite=False)
+    def __init__(self, reading: Reading, cited: CitedSources):
+        self._reading = reading
+        self._cited = cited
+        record = reading.record
+        request = f"Today: {record.created.date()}\n{record.topic}" if record else ""
+        self.known = Known(
+            Ledger(cited.evidence.values(), first=_first_free(cited)),
+            request,
+            record.calculations if record else (),
+        )
+        self._examiner = Examiner(self.known, recite=False)
         self._lookups: dict[str, Lookup] = {}
-        self._lead_ins: dict[Sentence, set[str]] = {}
-        for parts in (record.summary, *(it.parts for it in record.sections)) if record else ():
-            for drafted in claims.claims_of(parts):
-                self._lead_ins.setdefault(drafted.sentence, set()).add(drafted.lead_in)
+        self._recorded = {claim.statement for claim in claims_of(record.body if record else ())}
 
-    def audit(self, claim: Claim) -> Verified:
-        references = claim.references or claim.row
-        finding = next(self._faults(claim.references), None) or self._finding(claim, references)
-        is_marked = claim.standing in ("unconfirmed", "judgement")
+    def references(self, claim: Claim) -> tuple[Reference, ...]:
+        """A row may cite once for all its cells."""
+        row = claim.beside if claim.form in ("cell", "label") else ()
+        of_row = (each for sentence in row for each in self._reading.references_of(sentence))
+        return self._reading.references_of(claim.sentence) or tuple(dict.fromkeys(of_row))
+
+    def is_settled(self, claim: Claim) -> bool:
+        """Whether it needs no model: it is a quote, or a chat model has read it as it stands."""
+        sentence = claim.sentence
+        has_no_source = sentence.nature in ("transition", "missing", "removed")
+        return self._is_unchanged(claim) and (
+            sentence.judged or sentence.kind == "quote" or has_no_source
+        )
+
+    def audit(self, claim: Claim, judged: Finding | None = None) -> Verified:
+        sentence = claim.sentence
+        finding = next(self._faults(self._reading.references_of(sentence)), None)
+        finding = finding or judged or self._finding(claim)
+        is_marked = sentence.standing in ("unconfirmed", "judgement", "background")
+        heads = f"{', '.join(claim.heads)}: " if claim.heads else ""
         return Verified(
-            text=f"{claim.context}: {claim.text}" if claim.context else claim.text,
-            sources=(*dict.fromkeys(each.url for each in references if each.url),),
+            text=heads + sentence.text,
+            sources=(*dict.fromkeys(each.url for each in self.references(claim) if each.url),),
             verdict=finding.verdict,
             reason=finding.reason,
-            failed=not (finding.supported or (is_marked and finding.publishable)),
-            edited=self._record is not None and claim.sentence is None,
+            nature=sentence.nature,
+            failed=finding.fault is not None and not (is_marked and finding.publishable),
+            edited=self._reading.record is not None and sentence.edited,
         )
+
+    def with_evidence(self, claim: Claim, passages: int = PASSAGES_TRIED[-1]) -> Sentence:
+        """Return the claim's sentence, citing that many passages of each page that it links to."""
+        sentence = claim.sentence
+        cited = (name for it in self.references(claim) for name in self._ids(claim, it, passages))
+        is_prose = sentence.edited and claim.form != "code"
+        text = without_urls(sentence.text) if is_prose else sentence.text
+        return sentence.changed(text=text, evidence=tuple(dict.fromkeys(cited)))
+
+    def _is_unchanged(self, claim: Claim) -> bool:
+        """A new lead-in or column head changes a sentence too."""
+        return not claim.sentence.edited and claim.statement in self._recorded
 
     def _faults(self, references: tuple[Reference, ...]) -> Iterator[Finding]:
         """Yield what is wrong with the citations themselves."""
         for each in references:
-            item, page = self._shelf.evidence.get(each.id or ""), self._shelf.page(each)
+            item, page = self._cited.evidence.get(each.id or ""), self._cited.page(each)
             source = item.passage if item else page
             if not (each.id or each.url):
                 yield unconfirmed(Fault.CITATION, f"Its footnote {each.label} names no source.")
-            elif each.id in self._shelf.forged:
+            elif each.id in self._cited.forged:
                 reason = "The record was changed: the stored source lacks the passage it cites."
                 yield contradicted(Fault.QUOTATION, reason)
             for quote in each.quotes if source else ():
                 if source and not holds(source.text, quote):
                     reason = f"Its footnote quotes {shown(quote)}, which the source does not have."
                     yield contradicted(Fault.QUOTATION, reason)
-        if references and not any(each.id or self._shelf.page(each) for each in references):
-            why = self._shelf.unread.get(references[0].url or "", "")
+        if references and not any(each.id or self._cited.page(each) for each in references):
+            why = self._cited.unread.get(references[0].url or "", "")
             yield unconfirmed(Fault.CITATION, f"Its source could not be read. {why}")
 
-    def _finding(self, claim: Claim, references: tuple[Reference, ...]) -> Finding:
-        if claim.sentence == GAP:
-            return Finding(verdict=GAP.verdict, reason=GAP.reason)
-        if claim.sentence and claim.sentence.reason == signposts.SIGNPOST.reason:
-            return signposts.SIGNPOST
-        for count in _PASSAGES_TRIED:
-            cited = [id for each in references for id in self._ids(claim, each, count)]
-            case = self._examiner.examine(self._as_drafted(claim, cited))
-            if case.finding.supported:
-                return case.finding
-        judged = JUDGED[Verdict.SUPPORTED]
-        was_judged = claim.sentence and claim.sentence.reason == judged.reason
-        # The judge read it under the lead-in that it had then.
-        lead_ins = self._lead_ins.get(claim.sentence, {""}) if claim.sentence else ()
-        stands = was_judged and case.is_open and case.claim.lead_in in lead_ins
-        return judged if stands else case.finding
+    def _finding(self, claim: Claim) -> Finding:
+        """The run's verdict stands while the sentence is unchanged, and no fault can be shown."""
+        sentence = claim.sentence
+        recorded = Finding(verdict=sentence.verdict or Verdict.UNCONFIRMED, reason=sentence.reason)
+        if self.is_settled(claim) and sentence.kind != "quote":
+            is_exempt = claim.form == "code" or not sentence.evidence
+            return recorded if is_exempt else self._exact_fault(sentence) or recorded
+        form = "label" if _names_a_source(claim) else claim.form
+        for passages in PASSAGES_TRIED:
+            cited = {"sentence": self.with_evidence(claim, passages), "form": form, "beside": ()}
+            finding = self._examiner.examine(claim.model_copy(update=cited)).finding
+            if finding.supported:
+                return finding
+        stands = self._is_unchanged(claim) and recorded.supported and finding.publishable
+        return recorded if stands else finding
+
+    def _exact_fault(self, sentence: Sentence) -> Finding | None:
+        expressions = [each.rpartition(" = ")[0] for each in sentence.working]
+        return ExactRules(sentence.text, self.known, sentence.evidence, expressions).fault()
 
     def _ids(self, claim: Claim, reference: Reference, count: int) -> list[str]:
-        page = None if reference.id else self._shelf.page(reference)
+        page = None if reference.id else self._cited.page(reference)
         if page is None:
             return [reference.id] if reference.id else []
         if page.source.id not in self._lookups:
             self._lookups[page.source.id] = Lookup(page)
-        statement = f"{claim.context} {claim.text}"
-        best = self._lookups[page.source.id].best(statement, reference.quotes, count)
-        return [self._ledger.add(passage).id for passage in best]
+        best = self._lookups[page.source.id].best(claim.statement, reference.quotes, count)
+        return [self.known.ledger.add(passage).id for passage in best]
 
-    def _as_drafted(self, claim: Claim, cited: list[str]) -> claims.Claim:
-        is_judgement = claim.standing == "judgement"
-        sentence = claim.sentence or Sentence(
-            text=claim.text.strip("`") if claim.form == "code" else without_urls(claim.text),
-            kind="judgement" if is_judgement else "claim",
-        )
-        return claims.Claim(
-            sentence=sentence.model_copy(update={"evidence": (*dict.fromkeys(cited),)}),
-            form=claim.form,
-            frame=": ".join(claim.heads),
-            lead_in=claim.above if signposts.governs(claim.above, claim.text) else "",
-            nearby=self._everything if is_judgement or claim.form == "label" else (),
-        )
+
+def _first_free(cited: CitedSources) -> int:
+    return max((int(name[1:]) for name in cited.evidence if name[1:].isdecimal()), default=0) + 1
+
+
+def _names_a_source(claim: Claim) -> bool:
+    """Other tools give a row's source in a column of its own."""
+    sentence, column = claim.sentence, "".join(claim.heads[1:])
+    is_link = all(span.url for span in sentence.spans) and not any(map(str.isdigit, sentence.text))
+    return claim.form == "cell" and is_link and (not column or bool(_NAMES_SOURCES.search(column)))

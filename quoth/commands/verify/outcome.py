@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pydantic import computed_field
 
-from quoth.document.report import Verdict
+from quoth.document.sentence import Nature, Verdict
 from quoth.records import Record
 from quoth.records.documents import Skipped
 
@@ -16,6 +16,7 @@ class Verified(Record):
     sources: tuple[str, ...]
     verdict: Verdict
     reason: str
+    nature: Nature = "stated"
     failed: bool
     """False for a supported sentence, and for one that the report rightly marks as doubtful."""
     edited: bool

@@ -9,7 +9,7 @@ from quoth.library.forgetting.traces import GAP, Traces, cut, word_spans, words_
 from quoth.library.notes.page import NotePage, plain
 from quoth.library.notes.statements import bare, citation_in, read
 from quoth.records.notes import Revision
-from quoth.text.sentences import Span, sentence_spans
+from quoth.text.sentences import Bounds, sentence_spans
 
 _LINE = re.compile(r".+")
 _REFERENCE = re.compile(r"(?:— )?\[(?:\\.|[^\]\\\n])*\]\(([^\s()]+)\)(, \d{4}-\d\d-\d\d)?")
@@ -87,7 +87,7 @@ class QuoteRemover:
                 text = text[:start] + "\n".join(kept) + rest
         return text, is_shortened
 
-    def _spans(self, block: str, cites_others: bool, earlier: Collection[str]) -> Iterator[Span]:
+    def _spans(self, block: str, cites_others: bool, earlier: Collection[str]) -> Iterator[Bounds]:
         references = [
             found
             for found in _REFERENCE.finditer(block)
@@ -115,7 +115,7 @@ class QuoteRemover:
             if len(words) >= _SHORTEST_QUOTE and self._is_in_source(words):
                 yield quoted.span()
 
-    def _quote_in(self, line: str, present: set[str]) -> list[Span]:
+    def _quote_in(self, line: str, present: set[str]) -> list[Bounds]:
         """Return the source's words in what stands before a reference to it."""
         opening, closing = re.search('[“"]', line), max(map(line.rfind, '”"'))
         start = opening.start() if opening and opening.start() < closing else 0
@@ -128,7 +128,7 @@ class QuoteRemover:
         ]
         return _moved(found, start)
 
-    def _edited(self, line: str, present: Collection[str]) -> list[Span]:
+    def _edited(self, line: str, present: Collection[str]) -> list[Bounds]:
         """Return what is left of research's words in a line of its that the user has changed."""
         candidates = (
             shared
@@ -145,12 +145,12 @@ class QuoteRemover:
         return "".join(f" {' '.join(words_of(text))} \n" for text in self._texts)
 
 
-def _shared(line: str, original: Sequence[str], least: int) -> list[Span]:
+def _shared(line: str, original: Sequence[str], least: int) -> list[Bounds]:
     """Return the places of the line's words that `original` has too, in runs of `least`."""
     places = word_spans(line)
     runs = SequenceMatcher(None, words_of(line), original, autojunk=False).get_matching_blocks()
     return [place for at, _, size in runs if size >= least for place in places[at : at + size]]
 
 
-def _moved(spans: Iterable[Span], offset: int) -> list[Span]:
+def _moved(spans: Iterable[Bounds], offset: int) -> list[Bounds]:
     return [(start + offset, end + offset) for start, end in spans]

@@ -9,7 +9,7 @@ from typing import TypeVar, get_origin
 
 from pydantic import JsonValue
 
-from quoth.document.report import Report, plain_text
+from quoth.document.report import Report
 from quoth.handoffs import INTERRUPTED, Result
 from quoth.library.archive import Archive, array
 from quoth.library.forgetting.traces import Traces, cut
@@ -101,7 +101,7 @@ def _result_without(result: Result, traces: Traces) -> Result:
         notes=tuple(filter(Path.exists, result.notes)),
         evidence=evidence,
         sentences=sentences,
-        answer=plain_text(sentences),
+        answer=" ".join(each.marked for each in sentences),
         message=INTERRUPTED if result.message == INTERRUPTED else _TOLD,
         forgotten=True,
     )

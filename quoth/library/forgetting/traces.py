@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import compress, count
 
-from quoth.text.sentences import Span, sentence_spans
+from quoth.text.sentences import Bounds, sentence_spans
 
 GAP = "[…]"
 """Stands where forgotten words stood among the user's own."""
@@ -28,7 +28,7 @@ def words_of(text: str) -> list[str]:
     return list(map(str.lower, filter(None, _WORD.findall(text))))
 
 
-def word_spans(text: str) -> list[Span]:
+def word_spans(text: str) -> list[Bounds]:
     return [found.span() for found in _WORD.finditer(text) if found[1]]
 
 
@@ -66,7 +66,7 @@ class Traces:
         words = words_of(text)
         return not self._ids.isdisjoint(words) or self._is_named(text) or any(self._runs(words))
 
-    def spans(self, text: str) -> list[Span]:
+    def spans(self, text: str) -> list[Bounds]:
         """Return where the text has forgotten wording."""
         runs = list(self._runs(words_of(text)))
         places = word_spans(text) if runs else []
@@ -94,7 +94,7 @@ class Traces:
         self._openings.add(hash(tuple(piece[:_SENTENCE])))
         self._pieces.add(hash(tuple(piece)))
 
-    def _runs(self, words: Sequence[str]) -> Iterator[Span]:
+    def _runs(self, words: Sequence[str]) -> Iterator[Bounds]:
         openings = map(hash, zip(*(words[at:] for at in range(_SENTENCE)), strict=False))
         for start in compress(count(), map(self._openings.__contains__, openings)):
             last = min(len(words), start + _RUN * _letters_to_a_word(words[start]))
@@ -110,7 +110,7 @@ class Traces:
         )
 
 
-def cut(text: str, spans: Collection[Span]) -> str:
+def cut(text: str, spans: Collection[Bounds]) -> str:
     """Put a gap in the place of each span, and of the quotation marks around it."""
     letters = list(text)
     for start, end in spans:

@@ -12,7 +12,7 @@ from quoth.library.memory.scope import WITH_SOURCES, Scope
 from quoth.retrieval.models.embedder import Embedder
 from quoth.retrieval.models.onnx_model import Floats
 from quoth.retrieval.passages import size
-from quoth.text.sentences import Span, sentence_spans
+from quoth.text.sentences import Bounds, sentence_spans
 
 _WINDOW_BYTES = 350
 
@@ -110,7 +110,7 @@ class Vectors:
 
 def _vector(embedder: Embedder, place: str, text: str) -> Floats:
     """Average over a few sentences at a time. A model reads only so far, and blurs long text."""
-    windows: list[Span] = []
+    windows: list[Bounds] = []
     for start, end in sentence_spans(text):
         if windows and size(text[windows[-1][0] : end]) <= _WINDOW_BYTES:
             start = windows.pop()[0]

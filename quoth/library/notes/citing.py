@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from quoth.document.excerpts import excerpts
-from quoth.document.report import Sentence, Verdict
+from quoth.document.sentence import Sentence, Verdict
 from quoth.records.documents import Evidence, Passage
 from quoth.records.notes import Citation, Statement
 from quoth.text.markup import one_line
@@ -11,9 +11,12 @@ from quoth.text.markup import one_line
 _MAX_PASSAGES = 3
 
 
+def cited_by(sentence: Sentence, evidence: Mapping[str, Evidence]) -> list[Evidence]:
+    return [evidence[name] for name in sentence.evidence if name in evidence][:_MAX_PASSAGES]
+
+
 def passages_of(sentence: Sentence, evidence: Mapping[str, Evidence]) -> list[Passage]:
-    cited = [evidence[name].passage for name in sentence.evidence if name in evidence]
-    return cited[:_MAX_PASSAGES]
+    return [item.passage for item in cited_by(sentence, evidence)]
 
 
 def statement_of(sentence: Sentence, evidence: Mapping[str, Evidence]) -> Statement | None:
@@ -26,9 +29,9 @@ def statement_of(sentence: Sentence, evidence: Mapping[str, Evidence]) -> Statem
     confirmed = sentence.verdict == Verdict.SUPPORTED
     verbatim = [_citation(text, passage) for passage in passages if text in one_line(passage.text)]
     citations = verbatim[:1] or [
-        _citation(one_line(passage.text[start:end]), passage)
-        for passage in passages
-        for start, end in excerpts(passage.text, [sentence])
+        _citation(one_line(item.passage.text[start:end]), item.passage)
+        for item in cited_by(sentence, evidence)
+        for start, end in excerpts(item, [sentence])
     ]
     return Statement(text=text, citations=tuple(citations), confirmed=confirmed)
 

@@ -8,21 +8,10 @@ from typing import Any
 from docx.shared import Twips
 from docx.text.paragraph import Paragraph as WordParagraph
 
+from quoth.document.blocks import Aside, Block, Code, Heading, Listing, Paragraph, Table
+from quoth.document.page import Document
+from quoth.document.sentence import Line, Span, from_spans, plain
 from quoth.publish import references
-from quoth.publish.document import (
-    Aside,
-    Block,
-    Code,
-    Document,
-    Heading,
-    Line,
-    Listing,
-    Paragraph,
-    Span,
-    Statement,
-    Table,
-    plain,
-)
 from quoth.publish.docx.styles import blank_file, element
 from quoth.publish.docx.text import DocxWriter
 from quoth.records import now
@@ -34,7 +23,7 @@ _LONGEST_PROPERTY = 255
 def to_docx(document: Document) -> bytes:
     builder = _Builder(document)
     builder.paragraph(plain(document.title), "Title")
-    builder.blocks([*document.blocks, *_source_list(document)])
+    builder.blocks([*document.blocks, *_source_list(document), *_about(document)])
     properties = builder.file.core_properties
     properties.title, properties.language = document.title[:_LONGEST_PROPERTY], document.language
     properties.author, properties.comments = "Quoth", ""
@@ -53,8 +42,12 @@ def _source_list(document: Document) -> list[Block]:
         )
         for source in document.sources
     )
-    listed = [Paragraph((Statement(spans),), "small") for spans in entries]
+    listed = [Paragraph((from_spans(spans, kind="wording"),), "small") for spans in entries]
     return [Heading(plain(document.words.sources)), *listed] if listed else []
+
+
+def _about(document: Document) -> list[Block]:
+    return [Heading(plain(document.words.about)), *document.about] if document.about else []
 
 
 class _Builder:
@@ -75,8 +68,8 @@ class _Builder:
                     self._listing(block, depth + 1)
                 case Table():
                     self._table(block)
-                case Code(statement):
-                    self.paragraph((statement,), "Code", depth)
+                case Code(sentence):
+                    self.paragraph((sentence,), "Code", depth)
 
     def paragraph(self, line: Line, style: str, depth: int = 0) -> WordParagraph:
         paragraph = self.file.add_paragraph(style=style)
@@ -125,5 +118,5 @@ class _Builder:
 
 def _bold(line: Line) -> Line:
     return tuple(
-        replace(it, spans=tuple(replace(span, strong=True) for span in it.spans)) for it in line
+        it.changed(styled=tuple(replace(span, strong=True) for span in it.spans)) for it in line
     )

@@ -10,7 +10,8 @@ from docx.opc.part import Part, XmlPart
 from docx.oxml.ns import qn
 from docx.text.paragraph import Paragraph
 
-from quoth.publish.document import Footnote, Line, Span, Statement
+from quoth.document.page import Footnote
+from quoth.document.sentence import Line, Sentence, Span
 from quoth.publish.docx.styles import element
 from quoth.publish.references import linked_to_quote
 
@@ -24,11 +25,11 @@ class DocxWriter:
         self._placed: dict[int, int] = {}
 
     def line(self, paragraph: Paragraph, line: Line) -> None:
-        for at, statement in enumerate(line):
+        for at, sentence in enumerate(line):
             if at:
                 paragraph.add_run(" ")
-            self.spans(paragraph, statement.spans)
-            self._tail(paragraph, statement)
+            self.spans(paragraph, sentence.spans)
+            self._tail(paragraph, sentence)
 
     def spans(self, paragraph: Paragraph, spans: Iterable[Span], part: Part | None = None) -> None:
         for span in spans:
@@ -43,17 +44,17 @@ class DocxWriter:
                 link.set(qn("r:id"), target)
                 paragraph._p.append(link)
 
-    def _tail(self, paragraph: Paragraph, statement: Statement) -> None:
-        if statement.citations and statement.text[-1].isalnum():
+    def _tail(self, paragraph: Paragraph, sentence: Sentence) -> None:
+        if sentence.citations and sentence.shown[-1].isalnum():
             # Without it, "10" and its footnote would read as a power.
             _raised(paragraph, "\N{NO-BREAK SPACE}")
-        for at, number in enumerate(statement.citations):
+        for at, number in enumerate(sentence.citations):
             if at:
                 _raised(paragraph, ",")
             cite = self._cite_again if number in self._placed else self._cite
             cite(paragraph, number)
-        if statement.mark:
-            paragraph.add_run(f" [{statement.mark}]", f"{statement.standing} mark".title())
+        if sentence.mark:
+            paragraph.add_run(f" [{sentence.mark}]", f"{sentence.standing} mark".title())
 
     def _cite(self, paragraph: Paragraph, number: int) -> None:
         place = self._placed[number] = len(self._placed) + 1

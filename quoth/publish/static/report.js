@@ -18,8 +18,7 @@ class Card {
     if (citation === this.citation) return;
     this.hide();
     this.citation = citation;
-    this.fill(citation.closest(".sentence"), this.report.querySelector(citation.hash));
-    if (citation.dataset.quoted) this.narrow(citation.dataset);
+    this.fill(citation.closest(".sentence"));
     this.signal(true);
     this.place();
   }
@@ -51,16 +50,26 @@ class Card {
     this.citation.closest(".sentence")?.classList.toggle("active", open);
   }
 
-  fill(sentence, quote) {
+  // A conclusion shows all its premises, and any other sentence the passage that was pointed at.
+  fill(sentence) {
     const verdict = this.element.querySelector(".verdict");
     verdict.textContent = sentence?.title ?? "";
     verdict.dataset.standing = sentence?.dataset.standing ?? "";
-    this.element.querySelector(".card-body").replaceChildren(...quote.cloneNode(true).childNodes);
+    const others = sentence?.dataset.nature === "reasoned" ? sentence.querySelectorAll(".cite") : [];
+    const citations = [...new Set([this.citation, ...others])];
+    this.element.querySelector(".card-body").replaceChildren(...citations.map((it) => this.quote(it)));
+  }
+
+  quote(citation) {
+    const quote = document.createElement("div");
+    quote.append(...this.report.querySelector(citation.hash).cloneNode(true).childNodes);
+    if (citation.dataset.quoted) this.narrow(quote, citation.dataset);
+    return quote;
   }
 
   // Of all that the report quotes from a passage, highlight what bears on this sentence.
-  narrow({ quoted, link }) {
-    const passage = this.element.querySelector("blockquote");
+  narrow(quote, { quoted, link }) {
+    const passage = quote.querySelector("blockquote");
     const letters = [...passage.textContent];
     const cuts = [0, ...quoted.split(" ").map(Number)];
     const pieces = cuts.map((start, at) => {
@@ -69,15 +78,14 @@ class Card {
       return piece;
     });
     passage.replaceChildren(...pieces);
-    for (const anchor of this.element.querySelectorAll(".origin a, .open")) anchor.href = link;
+    for (const anchor of quote.querySelectorAll(".origin a, .open")) anchor.href = link;
   }
 
   place() {
     const { element } = this;
     element.classList.toggle("sheet", phone.matches);
     Object.assign(element.style, phone.matches ? { left: "", top: "" } : this.besideCitation());
-    const mark = element.querySelector("mark");
-    if (mark) mark.parentElement.scrollTop = mark.offsetTop - 3 * GAP;
+    for (const mark of element.querySelectorAll("mark:first-of-type")) mark.parentElement.scrollTop = mark.offsetTop - 3 * GAP;
   }
 
   besideCitation() {

@@ -5,7 +5,7 @@
 #let hairline = 0.5pt + rgb("#d9d5ca")
 #let wash = rgb("#f4f1ea")
 #let accent = rgb("#25548f")
-#let tones = (unconfirmed: rgb("#8a5200"), judgement: rgb("#63469e"), unchecked: muted)
+#let tones = (unconfirmed: rgb("#8a5200"), judgement: rgb("#63469e"), background: muted, unchecked: muted)
 #let unspaced = report.language in ("zh", "ja", "ko")
 #let latin = if unspaced { (name: "Libertinus Serif", covers: "latin-in-cjk") } else { "Libertinus Serif" }
 
@@ -45,17 +45,15 @@
   if it.mark != "" { " " + text(0.85em, tones.at(it.standing), "[" + it.mark + "]") }
 }
 
-#let statement(it) = {
+#let sentence(it) = {
   let dotted = (paint: tones.unconfirmed, thickness: 0.7pt, dash: "dotted")
   if it.standing == "unconfirmed" { underline(stroke: dotted, offset: 2.5pt, spans(it.spans)) } else { spans(it.spans) }
   tail(it)
 }
 
-#let prose(line) = [#line.map(statement).join(" ")]
+#let prose(line) = [#line.map(sentence).join(" ")]
 
-#let paragraph(it) = if it.role == "byline" {
-  block(width: 100%, above: 1.2em, inset: (bottom: 1em), stroke: (bottom: hairline), text(9.5pt, muted, prose(it.line)))
-} else if it.role == "small" {
+#let paragraph(it) = if it.role != "text" {
   par(text(9.5pt, muted, prose(it.line)))
 } else {
   par(prose(it.line))
@@ -98,7 +96,7 @@
   } else if it.kind == "table" {
     tabulated(it)
   } else {
-    code(it.statement)
+    code(it.sentence)
   }
 }
 
@@ -120,3 +118,6 @@
 #for (number, note) in report.notes {
   [#grid(columns: (2.2em, 1fr), text(muted, str(number)), spans(note))#label("quote-" + str(number))]
 }
+
+#if report.about != () { heading(report.headings.about) }
+#blocks(report.about)

@@ -1,38 +1,41 @@
-"""The editor: writes the sections at once, and the summary while they are being checked."""
+"""The editor: one mind that sees all the evidence, and chooses the report's form and length."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
 
-from quoth.agent.policy import Task
-from quoth.concurrency import all_of, together
-from quoth.document.report import Calculation, Part, Removed, Section
+from quoth.checking.review.gate import Gate
+from quoth.checking.review.known import Known
+from quoth.concurrency import all_of
+from quoth.document.blocks import Blocks, Heading, sentences_of
+from quoth.document.report import Calculation, Removed, Section, in_sections, with_headings
+from quoth.document.sentence import wording
+from quoth.labels import labels
+from quoth.prompts import show_draft, show_evidence, within
 from quoth.records.documents import Evidence
 from quoth.retrieval.ledger import Ledger
-from quoth.team.editor.desk import Desk, Help
-from quoth.team.editor.joining import joined
-from quoth.team.editor.material import Material
+from quoth.team.editor.material import Material, room_for_evidence
+from quoth.team.editor.outlining import follow_findings
+from quoth.team.editor.tools import EditorTools, Help
 from quoth.team.editor.writing import Text, Writer
 from quoth.team.quotes.reply import reply
-from quoth.team.review import Reviewer
 from quoth.team.roles import Team
-from quoth.team.showing import show_evidence, show_parts, within
 
-_MIN_WORDS_A_SECTION = 120
 _TOKENS_A_WORD = 4
 """Enough for citations, tables and scripts that take more tokens than English."""
-_SUMMARY_TOKENS = 500
-_CARD_AND_TOOLS_TOKENS = 900
-_CONTINUES = (
-    "Another writer opens this section and answers that. Add the details that your passages "
-    "hold, under a ### heading of your own."
-)
+_MOST_WORDS_A_WRITER = 3500
+_FEWEST_WORDS_A_SECTION = 120
+_ANSWER_TOKENS = 800
+_EVIDENCE_FOR_ALL_SECTIONS = 100_000
+"""Tokens. With very many sections, each writer sees only the evidence nearest to its own."""
 
 
 @dataclass(frozen=True)
 class Manuscript:
+    """All of it has passed the gate."""
+
     title: str
-    summary: tuple[Part, ...]
+    summary: Blocks
     sections: tuple[Section, ...]
     gaps: tuple[str, ...]
     evidence: tuple[Evidence, ...]
@@ -41,154 +44,154 @@ class Manuscript:
     model: str | None
     """Who wrote it. None if all of it is quotes."""
 
+    @property
+    def body(self) -> Blocks:
+        return (*self.summary, *with_headings(self.sections))
+
 
 class Editor:
     def __init__(self, material: Material, help: Help, team: Team):
         self._material = material
+        self._help = help
         self._team = team
-        self._questions = material.plan.questions
-        self._desks = [Desk(material, at, help) for at in range(len(self._questions))]
+        self._apology = labels(material.plan.language).answer_removed
+        self._tools: list[EditorTools] = []
 
     async def write(self, gaps: Sequence[str]) -> Manuscript:
         """Write and check the report. `gaps` is what the researchers say that they missed."""
-        writers = [self._section_writer(number) for number in range(len(self._desks))]
-        async with together() as start:
-            drafts = [start(self._draft(at, writer)) for at, writer in enumerate(writers)]
-            checks = [start(_checked(*pair)) for pair in zip(writers, drafts, strict=True)]
-            summary = await self._summarise(await all_of(map(_sound, writers, drafts)))
-        return self._assemble(summary, [check.result() for check in checks], gaps)
+        self._material = material = await follow_findings(self._material, self._help, self._team)
+        # A request may ask for more words than are usual.
+        max_output = min(2 * material.words, _MOST_WORDS_A_WRITER) * _TOKENS_A_WORD
+        shown = await self._fitting(material.best_first, max_output)
+        if self._team.has_model("editor") and self._must_be_shared(shown):
+            return await self._by_sections()
+        missed = f"Researchers did not find: {'; '.join(gaps)}" if gaps else ""
+        length = f"Unless the request sets a length: at most {material.words:,} words."
+        prompt = self._prompt(shown, material.outline_so_far, missed, length)
+        text = await self._writer("report", self._digest, opens=True).write(
+            "report", prompt, max_output
+        )
+        unanswered = await self._unquoted(gaps) if text.quoted else []
+        return self._manuscript(text.blocks, [text], unanswered)
 
     async def answer(self) -> Manuscript:
         """Write only a short answer to the plan's one question."""
-        desk = self._desks[0]
-        room = _room(await self._team.context_tokens("editor"), _SUMMARY_TOKENS)
-        prompt = f"{self._material.preamble}\n\n{show_evidence(within(desk.evidence, room))}"
-        task = Task(
-            "editor",
-            "answer",
-            prompt,
-            desk.tools(),
-            "answer",
-            observe=desk.observe,
-            cite=desk.observe,
-        )
-        asked = (self._questions[0].question, desk.evidence, self._material.embedder)
-        answer = await self._write_summary(
-            task, desk.ledger, desk.calculations, lambda: asyncio.to_thread(reply, *asked)
-        )
-        return self._assemble(answer, [], ())
+        material = self._material
+        asked = (material.plan.questions[0].question, material.evidence, material.embedder)
+        writer = self._writer("answer", lambda: asyncio.to_thread(reply, *asked), opens=True)
+        prompt = self._prompt(await self._fitting(material.evidence, _ANSWER_TOKENS))
+        text = await writer.write("answer", prompt, _ANSWER_TOKENS)
+        return self._manuscript(text.blocks, [text])
 
     async def add_section(self) -> Manuscript:
         """Write only the section for the plan's one question, for a report that exists."""
-        writer = self._section_writer(0)
-        return self._assemble(
-            Text(sections=()), [await _checked(writer, self._draft(0, writer))], ()
-        )
+        text = await self._section(0, "")
+        return self._manuscript(text.blocks, [text])
 
-    def _section_writer(self, number: int) -> Writer:
-        async def quotes() -> Sequence[Section]:
-            return (await self._material.digest()).sections[number]
-
-        desk = self._desks[number]
-        reviewer = self._reviewer(desk.ledger, desk.calculations, desk.name)
-        heading = reviewer.heading(self._questions[number].heading)
-        return Writer(self._team, reviewer, desk.name, heading, quotes)
-
-    async def _draft(self, number: int, writer: Writer) -> Text:
-        desk = self._desks[number]
-        if not desk.evidence:
-            return Text(sections=())
-        context = await self._team.context_tokens("editor")
-        sections = sum(bool(share) for share in self._material.shares)
-        words = max(_MIN_WORDS_A_SECTION, self._material.words // sections)
-        max_output = min(words * _TOKENS_A_WORD, context // 4)
-        shown = within(desk.evidence, _room(context, max_output))
-        prompt = f"{self._section_brief(number, words)}\n\n{show_evidence(shown)}"
-        task = Task(
-            *("editor", desk.name, prompt, desk.tools(), "section"),
-            cite=desk.observe,
-            observe=desk.observe,
-            max_output=max_output,
-        )
-        return await writer.draft(task)
-
-    def _section_brief(self, number: int, words: int) -> str:
-        own = self._questions[number]
-        headings = dict.fromkeys(question.heading for question in self._questions)
-        continues = f" {_CONTINUES}" if own in self._questions[:number] else ""
+    def _must_be_shared(self, fitting: Sequence[Evidence]) -> bool:
+        """A plan of the user's own, a small window or a great length each call for sections."""
+        material, brief = self._material, self._material.brief
         return (
-            f"{self._material.preamble}\nSections: {'; '.join(headings)}\n"
-            f"Yours: {own.heading}. {own.question}{continues}\nUp to {words} words."
+            bool(brief.questions or brief.review)
+            or 2 * len(fitting) < len(material.evidence)
+            or material.words > _MOST_WORDS_A_WRITER
+            or not self._team.cards["editor"].has_part("report")
         )
 
-    async def _summarise(self, drafts: Sequence[Sequence[Part] | None]) -> Text:
-        written = [parts for parts in drafts if parts is not None]
-        if not written:
-            return Text(sections=())
-        room = _room(await self._team.context_tokens("editor"), _SUMMARY_TOKENS) // len(written)
-        shown = "\n\n".join(show_parts(parts, room) for parts in written)
-        prompt = f"{self._material.preamble}\n\n{shown}"
-        task = Task("editor", "summary", prompt, [], "summary")
-        ledger = Ledger(self._evidence())
-        return await self._write_summary(task, ledger, self._calculations(), self._quoted_summary)
+    async def _by_sections(self) -> Manuscript:
+        """The answer is written first, and each section's writer then knows it."""
+        material, questions = self._material, self._material.plan.questions
 
-    async def _quoted_summary(self) -> tuple[Part, ...]:
-        return (await self._material.digest()).summary
+        async def quotes() -> Blocks:
+            return (await material.digest()).summary
 
-    async def _write_summary(
-        self,
-        task: Task,
-        ledger: Ledger,
-        working: Sequence[Calculation],
-        quoted: Callable[[], Awaitable[tuple[Part, ...]]],
-    ) -> Text:
-        async def quotes() -> Sequence[Section]:
-            return [Section(heading="", parts=await quoted())]
+        self._help = replace(self._help, ask_researcher=None) if len(questions) > 1 else self._help
+        prompt = self._prompt(await self._fitting(material.best_first, _ANSWER_TOKENS))
+        opening = await self._writer("summary", quotes, opens=True).write(
+            "summary", prompt, _ANSWER_TOKENS
+        )
+        answer = f"The report opens:\n{show_draft(opening.blocks)}" if opening.blocks else ""
+        texts = await all_of(self._section(number, answer) for number in range(len(questions)))
+        unanswered = [
+            it.question for it, text in zip(questions, texts, strict=True) if not text.blocks
+        ]
+        blocks = (*_below(opening.blocks), *(block for text in texts for block in text.blocks))
+        return self._manuscript(blocks, [opening, *texts], unanswered)
 
-        reviewer = self._reviewer(ledger, working, task.assignment)
-        writer = Writer(self._team, reviewer, task.assignment, "", quotes)
-        return await _checked(writer, writer.draft(replace(task, max_output=_SUMMARY_TOKENS)))
+    async def _section(self, number: int, answer: str) -> Text:
+        material, questions = self._material, self._material.plan.questions
+        own = questions[number]
 
-    def _assemble(self, summary: Text, texts: Sequence[Text], gaps: Sequence[str]) -> Manuscript:
-        heading = self._reviewer(Ledger(self._evidence()), [], "headings").heading
-        written = list(zip(self._questions, texts, strict=False))
-        answered = {question for question, text in written if text.sections}
-        unanswered = (question.question for question, _ in written if question not in answered)
-        is_written = any(text.sections and not text.quoted for text in (summary, *texts))
+        async def quotes() -> Blocks:
+            return with_headings((await material.digest()).sections[number])
+
+        writer = self._writer(f"s{number + 1}", quotes)
+        words = max(_FEWEST_WORDS_A_SECTION, material.words // len(questions))
+        max_output = words * _TOKENS_A_WORD
+        nearest = list(
+            {it.id: it for it in (*material.shares[number], *material.best_first)}.values()
+        )
+        shown = within(nearest, _EVIDENCE_FOR_ALL_SECTIONS // len(questions))
+        outline = "; ".join(question.heading for question in questions)
+        yours = f"Sections: {outline}\nYours: {own.heading}. {own.question}\nAt most {words} words."
+        prompt = self._prompt(await self._fitting(shown, max_output), answer, yours)
+        text = await writer.write("section", prompt, max_output)
+        if not text.blocks or (text.quoted and len(questions) == 1):
+            return text
+        repeats_heading = isinstance(text.blocks[0], Heading) and text.blocks[0].level == 2
+        body = _below(text.blocks[1:] if repeats_heading else text.blocks)
+        return text.model_copy(update={"blocks": (Heading(wording(own.heading)), *body)})
+
+    def _writer(
+        self, name: str, quotes: Callable[[], Awaitable[Blocks]], *, opens: bool = False
+    ) -> Writer:
+        tools = EditorTools(self._material, self._help, len(self._tools))
+        self._tools.append(tools)
+        return Writer(self._team, tools, name, quotes, self._apology if opens else "")
+
+    async def _fitting(self, best_first: Sequence[Evidence], max_output: int) -> list[Evidence]:
+        """Return what fits the window, in one order for all writers so that it can be cached."""
+        window = await self._team.context_tokens("editor")
+        kept = within(best_first, room_for_evidence(window, max_output, self._material))
+        return sorted(kept, key=lambda item: int(item.id[1:]))
+
+    def _prompt(self, evidence: Sequence[Evidence], *more: str) -> str:
+        return "\n\n".join(filter(None, (self._material.preamble, show_evidence(evidence), *more)))
+
+    async def _digest(self) -> Blocks:
+        digest = await self._material.digest()
+        return (*digest.summary, *(it for own in digest.sections for it in with_headings(own)))
+
+    async def _unquoted(self, gaps: Sequence[str]) -> list[str]:
+        shares = zip(
+            self._material.plan.questions, (await self._material.digest()).sections, strict=True
+        )
+        return [*(question.question for question, own in shares if not own), *gaps]
+
+    def _manuscript(
+        self, blocks: Blocks, texts: Sequence[Text], unanswered: Sequence[str] = ()
+    ) -> Manuscript:
+        material = self._material
+        evidence = tuple({it.id: it for tools in self._tools for it in tools.ledger}.values())
+        calculations = tuple(each for tools in self._tools for each in tools.calculations)
+        gate = Gate(Known(Ledger(evidence), material.request, calculations))
+        summary, sections = in_sections(gate.blocks(blocks))
+        said = (each.text for each in sentences_of(blocks) if each.nature == "missing")
+        is_written = any(text.blocks and not text.quoted for text in texts)
         return Manuscript(
-            title=heading(self._material.plan.title) or self._material.brief.topic,
-            summary=summary.parts,
-            sections=joined(section for text in texts for section in text.sections),
-            gaps=tuple(dict.fromkeys(filter(None, map(heading, (*unanswered, *gaps))))),
-            evidence=tuple(self._evidence()),
-            calculations=tuple(self._calculations()),
-            removed=tuple(each for text in (summary, *texts) for each in text.removed),
+            title=gate.words(material.plan.title) or material.brief.topic,
+            summary=summary,
+            sections=sections,
+            gaps=tuple(dict.fromkeys(filter(None, (*said, *map(gate.words, unanswered))))),
+            evidence=evidence,
+            calculations=calculations,
+            removed=tuple(gate.removed(each) for text in texts for each in text.removed),
             model=self._team.models.name("editor") if is_written else None,
         )
 
-    def _reviewer(self, ledger: Ledger, working: Sequence[Calculation], name: str) -> Reviewer:
-        return Reviewer(self._team, ledger, working, self._material.brief.topic, name)
 
-    def _evidence(self) -> list[Evidence]:
-        return list({item.id: item for desk in self._desks for item in desk.evidence}.values())
-
-    def _calculations(self) -> list[Calculation]:
-        return [each for desk in self._desks for each in desk.calculations]
-
-
-async def _checked(writer: Writer, drafting: Awaitable[Text]) -> Text:
-    draft = await drafting
-    return await writer.check(draft) if draft.sections else draft
-
-
-async def _sound(writer: Writer, drafting: Awaitable[Text]) -> Sequence[Part] | None:
-    """Keep a draft's faults out of the summary, which does not wait for their repair."""
-    draft = await drafting
-    if not draft.sections:
-        return None
-    return draft.parts if draft.quoted else await writer.reviewer.sound(draft.parts) or draft.parts
-
-
-def _room(context: int, max_output: int) -> int:
-    """Return the tokens left for evidence, with a margin for the estimate's error."""
-    return max(300, int(context * 0.85) - max_output - _CARD_AND_TOOLS_TOKENS)
+def _below(blocks: Blocks) -> Blocks:
+    """Keep a writer's own headings inside its section."""
+    return tuple(
+        replace(it, level=max(it.level, 3)) if isinstance(it, Heading) else it for it in blocks
+    )

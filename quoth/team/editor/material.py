@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
+from itertools import chain, zip_longest
 
+from quoth.agent.budget import count_tokens
 from quoth.handoffs import Brief, Depth, Plan
 from quoth.records.documents import Evidence
 from quoth.retrieval.ledger import Ledger
@@ -14,8 +16,8 @@ from quoth.team.guidance import Guidance
 from quoth.team.quotes import Digest, digest
 from quoth.text.language import language_name
 
-_MAX_TOPIC_IN_PROMPT = 2000
-_WORDS: dict[Depth, int] = {"quick": 500, "standard": 1200, "deep": 2400}
+_CARD_AND_TOOLS_TOKENS = 1100
+_WORDS: dict[Depth, int] = {"quick": 400, "standard": 900, "deep": 2500}
 
 
 @dataclass
@@ -28,10 +30,20 @@ class Material:
     """The day on which the run began, so that a resumed run sends the same prompts."""
     embedder: Embedder | None
     guidance: Guidance
+    outline: tuple[str, ...] = ()
+    added: tuple[Evidence, ...] = ()
+    """What later rounds of research brought."""
 
     @property
     def evidence(self) -> list[Evidence]:
-        return list({item.id: item for share in self.shares for item in share}.values())
+        shares = (*self.shares, self.added)
+        return list({item.id: item for share in shares for item in share}.values())
+
+    @property
+    def best_first(self) -> list[Evidence]:
+        """Each question's best in turn, so that a small window holds something on every one."""
+        in_turn = chain.from_iterable(zip_longest(*self.shares, self.added))
+        return list({item.id: item for item in in_turn if item}.values())
 
     @property
     def ledger(self) -> Ledger:
@@ -43,11 +55,20 @@ class Material:
         return self.guidance.preferences.words or _WORDS[self.brief.depth]
 
     @property
+    def request(self) -> str:
+        """All that the user said, against which a sentence about their case is checked."""
+        return "\n".join((f"Today: {self.today}", self.brief.topic, *self.brief.questions))
+
+    @property
     def preamble(self) -> str:
         """How every prompt of the run begins, which lets a provider cache it."""
-        topic = self.brief.topic[:_MAX_TOPIC_IN_PROMPT]
         language = language_name(self.plan.language)
-        return f"Topic: {topic}\nWrite in {language}.\n{self.guidance.for_writing}".strip()
+        opening = f"Today: {self.today}\nRequest: {self.brief.topic}\nWrite in {language}."
+        return f"{opening}\n{self.guidance.for_writing}".strip()
+
+    @property
+    def outline_so_far(self) -> str:
+        return "\n".join(("Your outline:", *self.outline)) if self.outline else ""
 
     async def digest(self) -> Digest:
         """Return the report as quote mode would make it. It is made once, and only if asked for."""
@@ -57,3 +78,9 @@ class Material:
     def _digesting(self) -> asyncio.Task[Digest]:
         arguments = (self.brief.topic, self.plan, self.shares, self.brief.depth, self.embedder)
         return asyncio.create_task(asyncio.to_thread(digest, *arguments))
+
+
+def room_for_evidence(window: int, max_output: int, material: Material) -> int:
+    """Return the tokens left for evidence, with a margin for the estimate's error."""
+    taken = min(max_output, window // 3) + _CARD_AND_TOOLS_TOKENS + count_tokens(material.preamble)
+    return max(300, int(window * 0.85) - taken)

@@ -1,47 +1,76 @@
-"""Writing one piece of a report, and having it checked."""
+"""Writing one text, and having it checked as it streams."""
 
-from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
 
-from quoth.agent.loop import Rules
+from quoth.agent.loop import Rules, Task
 from quoth.agent.messages import Call
-from quoth.agent.policy import Task
 from quoth.agent.tools import Tool
-from quoth.document.report import Part, Removed, Section, sentences_of
+from quoth.checking.review.gate import Gate
+from quoth.checking.review.reviewer import Reviewer
+from quoth.document.blocks import Blocks, Heading, sentences_of
+from quoth.document.markdown import as_text
+from quoth.document.reader.drafts import parse_draft
+from quoth.document.report import Removed
 from quoth.errors import ToolError
+from quoth.events import Drafted
 from quoth.handoffs import Draft, Verdicts
 from quoth.records import Record
-from quoth.team.drafts import parse_draft
-from quoth.team.review import Reviewer
+from quoth.team.editor.tools import EditorTools
 from quoth.team.roles import Team
 
 _NOTHING_TO_SAY = "NONE"
 
 
 class Text(Record):
-    """A section or the summary. Quotes may fall into several sections."""
-
-    sections: tuple[Section, ...]
+    blocks: Blocks = ()
     quoted: bool = False
     removed: tuple[Removed, ...] = ()
-
-    @property
-    def parts(self) -> tuple[Part, ...]:
-        return tuple(part for section in self.sections for part in section.parts)
 
 
 @dataclass(frozen=True)
 class Writer:
     team: Team
-    reviewer: Reviewer
+    tools: EditorTools
     assignment: str
-    heading: str
-    quotes: Callable[[], Awaitable[Sequence[Section]]]
+    quotes: Callable[[], Awaitable[Blocks]]
     """What stands in this place when no model can fill it."""
+    apology: str = ""
+    """Given if the text opens with the answer."""
 
-    async def draft(self, task: Task) -> Text:
-        """Run `task`, which ends with the model's Markdown or with quotes."""
+    async def write(self, part: str, prompt: str, max_output: int) -> Text:
+        """Return what may be published. If no claim survives, the sources speak for themselves."""
+        async with Reviewer(
+            self.team, self.tools.known, self.assignment, apology=self.apology, on_passed=self._tell
+        ) as reviewer:
+            draft = await self._draft(part, prompt, max_output, reviewer)
+            text = await self._review(draft, reviewer)
+            sentences = list(sentences_of(text.blocks))
+            if draft.quoted or not draft.blocks or any(it.is_grounded for it in sentences):
+                return text
+            if not (text.removed or any(each.asserts for each in sentences)):
+                return Text()  # It only says that the sources have no answer.
+            unsure = tuple(
+                Removed(text=it.text, evidence=it.evidence, reason=it.reason, outcome="quoted")
+                for it in sentences
+                if it.asserts
+            )
+            quotes = await self._review(await self.submit_quotes(), reviewer)
+            return quotes.model_copy(update={"removed": text.removed + unsure + quotes.removed})
 
+    def submit_text(self, markdown: str) -> Text:
+        """Hand in what you wrote."""
+        if markdown.strip(" \n.*`") == _NOTHING_TO_SAY:
+            return Text()
+        if not any(sentences_of(blocks := parse_draft(markdown))):
+            raise ToolError("That holds no sentence. Reply with the text itself.")
+        return Text(blocks=blocks)
+
+    async def submit_quotes(self) -> Text:
+        """Hand in the sources' own sentences."""
+        return Text(blocks=await self.quotes(), quoted=True)
+
+    async def _draft(self, part: str, prompt: str, max_output: int, reviewer: Reviewer) -> Text:
         async def next_calls() -> list[Call]:
             return [Call("submit_quotes", {})]
 
@@ -49,73 +78,44 @@ class Writer:
             Tool.of(self.submit_text, final=True, replay=False),
             Tool.of(self.submit_quotes, final=True, offered=False, replay=False, timeout=600),
         ]
-        outcome = await self.team.work(
-            replace(
-                task,
-                tools=[*task.tools, *finals],
-                text_tool="submit_text",
-                on_text=self.reviewer.preview,
-                writing=True,
-                self_contained=True,
-            ),
-            Rules(next_calls),
+        task = Task(
+            *("editor", self.assignment, prompt, [*self.tools.tools(), *finals], part),
+            observe=self.tools.observe,
+            cite=self.tools.observe,
+            text_tool="submit_text",
+            on_text=reviewer.offer,
+            writing=True,
+            self_contained=True,
+            max_output=max_output,
         )
-        text: Text = outcome.handoff
+        text: Text = (await self.team.work(task, Rules(next_calls))).handoff
         return text
 
-    def submit_text(self, markdown: str) -> Text:
-        """Hand in what you wrote."""
-        if markdown.strip(" \n.*`") == _NOTHING_TO_SAY:
-            return Text(sections=())
-        parts = parse_draft(markdown).parts
-        if not any(sentences_of(parts)):
-            raise ToolError("That holds no sentence. Reply with the text itself.")
-        return Text(sections=(Section(heading=self.heading, parts=parts),))
-
-    async def submit_quotes(self) -> Text:
-        """Hand in the sources' own sentences."""
-        return Text(sections=tuple(await self.quotes()), quoted=True)
-
-    async def check(self, draft: Text) -> Text:
-        """Return what may be published. If no claim survives, the sources speak for themselves."""
-        checked = await self._review(draft)
-        if draft.quoted or not draft.sections or any(map(_has_support, checked.sections)):
-            return checked
-        unsure = tuple(
-            Removed(text=each.text, evidence=each.evidence, reason=each.reason, outcome="quoted")
-            for each in sentences_of(checked.parts)
+    async def _review(self, draft: Text, reviewer: Reviewer) -> Text:
+        if not draft.blocks:
+            return draft
+        count = f"{len(list(sentences_of(draft.blocks)))} sentences"
+        await self.team.hand(
+            "editor", "checker", self.assignment, Draft(blocks=draft.blocks), count
         )
-        quotes = await self._review(await self.submit_quotes())
-        return quotes.model_copy(update={"removed": checked.removed + unsure + quotes.removed})
+        blocks, removed = await reviewer.review(draft.blocks)
+        verdicts = Verdicts(sentences=tuple(sentences_of(blocks)), removed=removed)
+        await self.team.hand("checker", "editor", self.assignment, verdicts, _tally(verdicts))
+        return Text(blocks=_untitled(blocks), quoted=draft.quoted, removed=removed)
 
-    async def _review(self, draft: Text) -> Text:
-        sections, removed = [], list[Removed]()
-        await self._hand("editor", "checker", Draft(parts=draft.parts), _count(draft.parts))
-        for section in draft.sections:
-            reviewed = await self.reviewer.review(section.parts, repair=not draft.quoted)
-            removed += reviewed.removed
-            if reviewed.parts:
-                sections.append(Section(heading=section.heading, parts=tuple(reviewed.parts)))
-        checked = Text(sections=tuple(sections), quoted=draft.quoted, removed=tuple(removed))
-        verdicts = Verdicts(sentences=tuple(sentences_of(checked.parts)), removed=checked.removed)
-        await self._hand("checker", "editor", verdicts, _tally(verdicts))
-        return checked
-
-    async def _hand(self, sender: str, receiver: str, message: Record, text: str) -> None:
-        about = f"{self.heading}: {text}" if self.heading else text
-        await self.team.hand(sender, receiver, self.assignment, message, about)
+    def _tell(self, blocks: Blocks) -> None:
+        for block in Gate(self.tools.known).blocks(_untitled(blocks)):
+            self.team.emit(Drafted(assignment=self.assignment, text=as_text([block])))
 
 
-def _has_support(section: Section) -> bool:
-    return any(it.standing == "supported" and it.evidence for it in sentences_of(section.parts))
-
-
-def _count(parts: Sequence[Part]) -> str:
-    return f"{len(list(sentences_of(parts)))} sentences"
+def _untitled(blocks: Blocks) -> Blocks:
+    """The report has its title from the plan."""
+    is_titled = blocks and isinstance(blocks[0], Heading) and blocks[0].level == 1
+    return blocks[1:] if is_titled else blocks
 
 
 def _tally(verdicts: Verdicts) -> str:
-    standings = [each.standing for each in verdicts.sentences if not each.is_label]
+    standings = [each.standing for each in verdicts.sentences if each.asserts]
     return (
         f"{standings.count('supported')} supported, {standings.count('unconfirmed')} unconfirmed, "
         f"{len(verdicts.removed)} removed"

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
-from itertools import chain, islice, zip_longest
+from itertools import chain, islice
 from typing import Annotated, NamedTuple
 
 from pydantic import BaseModel, Field
@@ -11,20 +11,23 @@ from quoth.agent.loop import Rules
 from quoth.agent.messages import Call
 from quoth.agent.policy import Task
 from quoth.agent.tools import Tool
-from quoth.concurrency import all_of
-from quoth.document.report import Part, Sentence, sentences_of
+from quoth.checking.review.gate import Gate
+from quoth.checking.review.known import Known
+from quoth.checking.review.reviewer import Reviewer
+from quoth.document.blocks import bullets, sentences_of
+from quoth.document.reader.drafts import parse_draft
+from quoth.document.sentence import Sentence
 from quoth.errors import ToolError
 from quoth.handoffs import NoteDraft
 from quoth.library.notes import Notes
 from quoth.library.notes.access import NoteAccess
+from quoth.prompts import show_evidence, within
 from quoth.records import Record
 from quoth.retrieval.queries import short_query
-from quoth.team.drafts import parse_draft
 from quoth.team.editor.material import Material
 from quoth.team.note_taker.rules import quoted_notes
-from quoth.team.review import Reviewer
 from quoth.team.roles import Team
-from quoth.team.showing import show_evidence, within
+from quoth.text.sentences import sentence_spans
 
 MAX_NOTES = 8
 _EVIDENCE_TOKENS = 1800
@@ -59,7 +62,7 @@ class NoteTaker:
         self._ledger = material.ledger
         self._notes = notes
         self._team = team
-        self._reviewer = Reviewer(team, self._ledger, [], material.brief.topic, "notes")
+        self._known = Known(self._ledger, material.request)
         self._drafts: list[NoteDraft] = []
         self._links: list[NoteLink] = []
         self._related: list[str] = []
@@ -85,7 +88,7 @@ class NoteTaker:
             max_output=_OUTPUT_TOKENS,
         )
         await self._team.work(task, Rules(self._next_calls), use_model=use_model)
-        checked = await all_of(map(self._checked, self._drafts))
+        checked = await self._checked(self._drafts)
         kept = [draft for draft in checked if draft.title and draft.statements]
         return [self._linked(draft, kept) for draft in kept]
 
@@ -141,9 +144,8 @@ class NoteTaker:
         return [*calls, Call("finish", {})]
 
     async def _prompt(self) -> str:
-        best_first = chain.from_iterable(zip_longest(*self._material.shares))
         room = min(_EVIDENCE_TOKENS, await self._team.context_tokens("note-taker") // 4)
-        shown = within({item.id: item for item in best_first if item}.values(), room)
+        shown = within(self._material.best_first, room)
         return f"{self._material.preamble}\n\n{show_evidence(shown)}"
 
     def _read(self, statements: Sequence[NoteStatement]) -> tuple[Sentence, ...]:
@@ -152,20 +154,25 @@ class NoteTaker:
     def _sentences(self, statement: NoteStatement) -> list[Sentence]:
         cited = [item for name in statement.evidence if (item := self._ledger.get(name))]
         ids = tuple(item.id for item in cited)
-        if statement.text.strip() and any(statement.text in item.passage.text for item in cited):
+        if any(_has_whole(item.passage.text, statement.text) for item in cited):
             return [Sentence(text=statement.text, evidence=ids, kind="quote")]
         return [
             sentence.model_copy(update={"evidence": sentence.evidence or ids})
-            for sentence in sentences_of(parse_draft(statement.text).parts)
-            if sentence.kind != "judgement"
+            for sentence in sentences_of(parse_draft(statement.text))
         ]
 
-    async def _checked(self, draft: NoteDraft) -> NoteDraft:
-        part = Part(kind="bullets", lines=tuple((sentence,) for sentence in draft.statements))
-        reviewed = await self._reviewer.review([part], repair=False)
-        title = draft.extends or self._reviewer.heading(draft.title)
-        statements = tuple(sentences_of(reviewed.parts))
-        return draft.model_copy(update={"title": title, "statements": statements})
+    async def _checked(self, drafts: Sequence[NoteDraft]) -> list[NoteDraft]:
+        """A note keeps only what is supported, since it will be read with no report around it."""
+        statements = bullets((each,) for draft in drafts for each in draft.statements)
+        reviewer = Reviewer(self._team, self._known, "notes")
+        cases = await reviewer.cases([statements]) if statements.items else []
+        sound = {it.claim.sentence: it.sentence for it in cases if it.sentence.is_grounded}
+
+        def kept(draft: NoteDraft) -> NoteDraft:
+            own = tuple(sound[each] for each in draft.statements if each in sound)
+            return Gate(self._known).note(draft.model_copy(update={"statements": own}))
+
+        return await asyncio.to_thread(list, map(kept, drafts))
 
     def _linked(self, draft: NoteDraft, drafts: Sequence[NoteDraft]) -> NoteDraft:
         """Add the links that were asked for. Notes from one run belong together in any case."""
@@ -173,3 +180,9 @@ class NoteTaker:
         titles = dict.fromkeys((*asked, *(other.title for other in drafts)))
         links = tuple(title for title in titles if title != draft.title)
         return draft.model_copy(update={"links": links})
+
+
+def _has_whole(passage: str, quote: str) -> bool:
+    """Part of a sentence can say the opposite of the whole, and so is checked as a claim."""
+    start, bounds = passage.find(quote), sentence_spans(passage)
+    return start in {at for at, _ in bounds} and start + len(quote) in {at for _, at in bounds}

@@ -7,7 +7,9 @@ from collections.abc import Iterator, Sequence
 from pydantic import JsonValue
 
 from quoth.agent.messages import Call
-from quoth.document.report import Section, Sentence, sentences_of
+from quoth.document.blocks import sentences_of
+from quoth.document.report import Section
+from quoth.document.sentence import Sentence, text_of
 from quoth.records.documents import Source
 from quoth.team.editor.material import Material
 from quoth.team.quotes import Digest
@@ -38,8 +40,9 @@ def _headed(section: Section) -> Iterator[tuple[str, list[Sentence]]]:
     """Yield each stretch of prose with the heading that it stands under."""
     heading = section.heading
     for part in section.parts:
-        heading = part.heading or heading
-        if part.kind not in ("table", "code"):
+        if part.kind == "heading":
+            heading = text_of(part.line)
+        elif part.kind not in ("table", "code"):
             whole = [each for each in sentences_of([part]) if not each.text.endswith((":", "："))]
             if whole:
                 yield heading.rstrip("."), whole

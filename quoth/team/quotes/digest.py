@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from quoth.document.report import Part, Section
+from quoth.document.blocks import Blocks
+from quoth.document.report import Section
 from quoth.handoffs import Depth, Plan, Question
 from quoth.records import Record
 from quoth.records.documents import Evidence
@@ -17,7 +18,7 @@ WORDS: dict[Depth, int] = {"quick": 500, "standard": 1290, "deep": 2700}
 
 
 class Digest(Record):
-    summary: tuple[Part, ...]
+    summary: Blocks
     sections: tuple[tuple[Section, ...], ...]
     """For each of the plan's questions."""
 

@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from quoth.document.report import Part, Section, Sentence, Verdict
+from quoth.document.blocks import Block, Code, Heading, Paragraph, bullets
+from quoth.document.report import Section
+from quoth.document.sentence import Sentence, Verdict, wording
 from quoth.records.documents import Source
 from quoth.team.quotes.excerpts import Excerpt
 from quoth.text.terms import words
@@ -44,17 +46,17 @@ def under(heading: str, chosen: Sequence[Excerpt]) -> tuple[Section, ...]:
     return (Section(heading=heading, parts=tuple(parts)),) if parts else ()
 
 
-def parts_of(ordered: Sequence[Excerpt]) -> Iterator[Part]:
+def parts_of(ordered: Sequence[Excerpt]) -> Iterator[Block]:
     """Yield a paragraph for each passage's sentences, and lists and code as they stood."""
     for (_, kind), run in groupby(ordered, key=lambda each: (each.evidence.id, each.kind)):
         same = list(run)
         if kind == "item":
             items = groupby(same, key=lambda each: each.block)
-            yield Part(kind="bullets", lines=tuple(tuple(map(_quote, item)) for _, item in items))
+            yield bullets(tuple(map(_quote, item)) for _, item in items)
         elif kind == "code":
-            yield from (Part(kind="code", lines=((_quote(each),),)) for each in same)
+            yield from (Code(_quote(each)) for each in same)
         else:
-            yield Part(kind="paragraph", lines=(tuple(map(_quote, same)),))
+            yield Paragraph(tuple(map(_quote, same)))
 
 
 def title_of(source: Source) -> str:
@@ -84,15 +86,15 @@ def _grouped(chosen: Sequence[Excerpt]) -> list[tuple[Source, list[Excerpt]]]:
     return [(own[0].evidence.passage.source, own) for own in fullest]
 
 
-def _headed(ordered: Sequence[Excerpt], title: str, *, named: bool) -> Iterator[Part]:
+def _headed(ordered: Sequence[Excerpt], title: str, *, named: bool) -> Iterator[Block]:
     by_heading: dict[str, list[Excerpt]] = {"": []}  # What has no heading must not follow one.
     for each in ordered:
         by_heading.setdefault(heading_of(each), []).append(each)
     for heading, own in by_heading.items():
         if own:
-            first, *rest = parts_of(own)
             shown = heading if named else ": ".join(filter(None, (title, heading)))
-            yield from (first.model_copy(update={"heading": shown}), *rest)
+            yield from [Heading(wording(shown), 3)] if shown else []
+            yield from parts_of(own)
             named = True
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from quoth.document.report import Part
+from quoth.document.blocks import Blocks
 from quoth.records.documents import Evidence
 from quoth.retrieval.keywords import contained
 from quoth.retrieval.models.embedder import Embedder
@@ -18,9 +18,7 @@ _LIKENESS = 6
 _MUCH_WORSE = 2
 
 
-def reply(
-    question: str, evidence: Sequence[Evidence], embedder: Embedder | None
-) -> tuple[Part, ...]:
+def reply(question: str, evidence: Sequence[Evidence], embedder: Embedder | None) -> Blocks:
     """Quote the few stretches that answer best, the best first."""
     found = [stretch for item in evidence for stretch in _stretches(item)]
     stretches = list({each[-1].text: each for each in reversed(found)}.values())[::-1]

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from markupsafe import Markup
 
-from quoth.document.report import Part, Report
+from quoth.document.blocks import Paragraph
+from quoth.document.report import Report
 from quoth.publish.compose import compose
-from quoth.publish.document import Paragraph
 from quoth.publish.html import to_fragment
 from quoth.text.language import language_of
 from quoth.web.running.standing import RunState
@@ -25,10 +25,8 @@ def answer_html(run: RunState) -> Markup | None:
         language=language_of(run.topic),
         created=run.created,
         model=None,
-        summary=tuple(Part(kind="paragraph", lines=(line,)) for line in lines),
+        summary=tuple(Paragraph(line) for line in lines),
         sections=(),
         evidence=run.evidence,
     )
-    document = compose(report)
-    text = (it for it in document.blocks if isinstance(it, Paragraph) and it.role == "text")
-    return Markup(to_fragment(replace(document, blocks=tuple(text))))
+    return Markup(to_fragment(replace(compose(report), created=None, about=())))

@@ -1,32 +1,33 @@
 """From Markdown's tree to a document's blocks."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from markdown_it.tree import SyntaxTreeNode
 
-from quoth.labels import Labels
-from quoth.publish.compose import label
-from quoth.publish.document import (
+from quoth.document.blocks import (
     Aside,
     Block,
     Code,
     Heading,
-    Line,
     Listing,
     Paragraph,
     Table,
     paragraphs_of,
-    text_of,
 )
-from quoth.publish.markdown import CODE_CITATION
-from quoth.publish.reader.inline import Inline, read_inline
-from quoth.publish.reader.statements import Statements
+from quoth.document.page import CODE_CITATION, label
+from quoth.document.reader.inline import Inline, read_inline
+from quoth.document.reader.sentences import SentenceReader
+from quoth.document.sentence import Line, text_of
+from quoth.labels import Labels
+
+_LANGUAGE = re.compile(r"[a-z][a-z0-9+-]{0,19}(?![^ ])|")
 
 
-class Blocks:
-    def __init__(self, statements: Statements, originals: Iterable[Block], words: Labels):
-        self._statements = statements
+class BlockReader:
+    def __init__(self, sentences: SentenceReader, originals: Iterable[Block], words: Labels):
+        self._sentences = sentences
         self._roles = {text_of(it.line): it.role for it in paragraphs_of(originals)}
         self._judgement = label(words.judgement, words).text
         self._notices = [label(text, words).text for text in (words.partial, words.quote_mode)]
@@ -39,14 +40,15 @@ class Blocks:
             if _is_code(node):
                 below = read_inline(after) if after and _cites_code(after) else Inline()
                 if text := node.content.strip("\n"):
-                    yield Code(self._statements.code(text, below))
+                    language = _LANGUAGE.findall(node.info)[0]
+                    yield Code(self._sentences.code(text, below), language)
             elif not (before and _is_code(before) and _cites_code(node)):
                 yield from filter(None, [self._block(node)])
 
     def _block(self, node: SyntaxTreeNode) -> Block | None:
         match node.type:
             case "heading":
-                return Heading(self._statements.heading(read_inline(node)), int(node.tag[1]))
+                return Heading(self._sentences.heading(read_inline(node)), int(node.tag[1]))
             case "paragraph":
                 line = self._line(node)
                 return Paragraph(line, self._roles.get(text_of(line), "text"))
@@ -70,11 +72,11 @@ class Blocks:
 
     def _table(self, node: SyntaxTreeNode) -> Table:
         header, *rows = (row.children for part in node.children for row in part.children)
-        heads = tuple(self._statements.heading(read_inline(cell)) for cell in header)
+        heads = tuple(self._sentences.heading(read_inline(cell)) for cell in header)
         return Table(heads, tuple(tuple(map(self._line, row)) for row in rows))
 
     def _line(self, node: SyntaxTreeNode) -> Line:
-        return self._statements.split(read_inline(node))
+        return self._sentences.split(read_inline(node))
 
 
 def _is_code(node: SyntaxTreeNode) -> bool:
@@ -89,7 +91,7 @@ def _as_judgement(block: Block) -> Block:
     if not isinstance(block, Paragraph):
         return block
     line = (
-        replace(it, standing="judgement", mark="") if it.standing == "unchecked" else it
+        it.changed(kind="judgement", mark="") if it.standing == "unchecked" else it
         for it in block.line
     )
     return replace(block, line=tuple(line))

@@ -1,5 +1,6 @@
-"""One section's evidence, and the tools with which the editor adds to it."""
+"""The evidence that one writer has, and the tools with which it adds to it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from typing import Annotated, Protocol
@@ -9,19 +10,22 @@ from pydantic import Field
 from quoth.agent.messages import Call
 from quoth.agent.tools import Tool
 from quoth.checking.calculator import calculate
+from quoth.checking.review.known import Known
 from quoth.document.report import Calculation
 from quoth.errors import ToolError
 from quoth.handoffs import FollowUp
 from quoth.library.snapshots import Snapshots
+from quoth.prompts import show_evidence
+from quoth.records import digest
 from quoth.records.documents import Evidence, Passage
 from quoth.retrieval.ledger import Ledger
-from quoth.retrieval.usable import usable
+from quoth.retrieval.usable import around
 from quoth.team.editor.material import Material
-from quoth.team.showing import show_evidence
 
-_PASSAGES_A_CALL = 5
-# Sections are written at once, so each numbers its additions in a range of its own.
-_IDS_A_SECTION = 100
+MOST_FOLLOW_UPS = 6
+_PASSAGES_A_CALL = 8
+# Sections may be written at once, so each writer numbers its additions in a range of its own.
+_IDS_A_WRITER = 200
 _RESEARCH_SECONDS = 1800.0
 
 
@@ -40,50 +44,45 @@ class Help:
     calculates: bool = True
 
 
-class Desk:
-    def __init__(self, material: Material, number: int, help: Help):
-        self.name = f"s{number + 1}"
-        self.evidence = list(material.shares[number])
+class EditorTools:
+    def __init__(self, material: Material, help: Help, writer: int = 0):
+        first = max((int(item.id[1:]) for item in material.evidence), default=0) + 1
+        self.ledger = Ledger(material.evidence, first=first + writer * _IDS_A_WRITER)
         self.calculations: list[Calculation] = []
-        highest = max((int(item.id[1:]) for item in material.evidence), default=0)
-        first = (highest // _IDS_A_SECTION + number + 1) * _IDS_A_SECTION
-        self.ledger = Ledger(material.evidence, first=first + 1)
-        self._first_calculation = number * _IDS_A_SECTION + 1
-        self._room = len(self.evidence) + _IDS_A_SECTION - _PASSAGES_A_CALL
+        self.known = Known(self.ledger, material.request, self.calculations)
+        self._first_calculation = writer * _IDS_A_WRITER + 1
+        self._most = len(self.ledger) + _IDS_A_WRITER
         self._today = material.today
         self._help = help
-        self._follow_ups_left = {"quick": 0, "standard": 1, "deep": 2}[material.brief.depth]
+        may_ask = help.ask_researcher and material.brief.depth != "quick"
+        self._follow_ups_left = MOST_FOLLOW_UPS if may_ask else 0
 
     def tools(self) -> list[Tool]:
         tools = [Tool.of(self.look), Tool.of(self.today)]
         if self._help.calculates:
             tools.append(Tool.of(calculate))
-        if self._follow_ups_left and self._help.ask_researcher:
+        if self._follow_ups_left:
             # The researcher's own steps are read back, and the count of requests must be too.
             tools.append(Tool.of(self.request_research, timeout=_RESEARCH_SECONDS, replay=False))
         return tools
 
     def look(self, id: str) -> list[Passage]:
         """Read the text around a passage."""
-        item = self.ledger.get(id)
-        if item not in self.evidence or item is None:
+        if (item := self.ledger.get(id)) is None:
             raise ToolError(f"{id} is not one of your passages. Give an id that you were shown.")
         snapshot = self._help.snapshots.get(item.passage.source.id)
-        others = usable(snapshot) if snapshot else []
-        after = [other for other in others if other.start >= item.passage.end]
-        return after[:2] + [other for other in others if other.end <= item.passage.start][-1:]
+        return around(item.passage, snapshot) if snapshot else []
 
     async def request_research(
         self, question: str, query: Annotated[str, Field(min_length=1)]
     ) -> list[Passage]:
-        """Send a researcher for a missing fact."""
+        """Send a researcher for a missing fact. You get one round, so make all calls at once."""
         if not (self._follow_ups_left and self._help.ask_researcher):
             raise ToolError("There is no time for more research. Write from what you have.")
         self._follow_ups_left -= 1
-        private = any(item.passage.source.private for item in self.evidence)
+        private = any(item.passage.source.private for item in self.ledger)
         request = FollowUp(question=question, query=query)
-        name = f"{self.name}-more{self._follow_ups_left or ''}"
-        return await self._help.ask_researcher(name, request, private=private)
+        return await self._help.ask_researcher(name_of(request), request, private=private)
 
     def today(self) -> date:
         """Get today's date."""
@@ -91,19 +90,23 @@ class Desk:
 
     def observe(self, call: Call, result: list[Passage] | Calculation | date) -> str:
         """Number what a tool brought, and return what the model sees of it."""
+        if call.name == "request_research":
+            self._follow_ups_left = 0
         if isinstance(result, list):
-            return show_evidence(self._take(result)) or "Nothing new. Write from what you have."
+            return show_evidence(self.take(result)) or "Nothing new. Write from what you have."
         if isinstance(result, Calculation):
             name = f"C{self._first_calculation + len(self.calculations)}"
             self.calculations.append(result.model_copy(update={"id": name}))
             return f"[{name}] {result.expression} = {result.result}"
         return result.isoformat()
 
-    def _take(self, passages: list[Passage]) -> list[Evidence]:
-        if len(self.evidence) >= self._room:
-            return []
-        known = {item.passage.key for item in self.evidence}
-        new = [passage for passage in passages if passage.key not in known]
-        taken = [self.ledger.add(passage) for passage in new[:_PASSAGES_A_CALL]]
-        self.evidence += taken
-        return taken
+    def take(self, passages: Sequence[Passage]) -> list[Evidence]:
+        room = min(_PASSAGES_A_CALL, self._most - len(self.ledger))
+        # What a researcher put first and the editor has already is an answer too, and no news.
+        new = [each for each in passages[: 2 * _PASSAGES_A_CALL] if each not in self.ledger]
+        return [self.ledger.add(passage) for passage in new[:room]]
+
+
+def name_of(request: FollowUp) -> str:
+    """Return a name for its assignment that does not depend on who asked first."""
+    return f"more-{digest(request.question, request.query)[:4]}"

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from markdown_it.tree import SyntaxTreeNode
 
+from quoth.document.sentence import Span, Standing
 from quoth.labels import labels, languages
-from quoth.publish.document import Span, Standing
 from quoth.text.markup import safe_url
 
 _STYLES = {"strong": "strong", "em": "emphasis", "s": "struck"}
@@ -148,6 +148,6 @@ def _shape(atom: Span | Cite) -> str:
 
 @cache
 def _marks() -> dict[str, Mark]:
-    standings: tuple[Standing, ...] = ("unconfirmed", "judgement")
+    standings: tuple[Standing, ...] = ("unconfirmed", "judgement", "background")
     marks = (Mark(it, getattr(labels(code), it)) for code in languages() for it in standings)
     return {f"({mark.text})": mark for mark in marks}

@@ -5,9 +5,9 @@ from dataclasses import replace
 from itertools import takewhile
 
 from quoth.document.excerpts import locate
-from quoth.publish.document import Footnote, Span
-from quoth.publish.reader.inline import Cite
-from quoth.publish.references import QUOTE_END, QUOTE_GAP
+from quoth.document.page import QUOTE_END, QUOTE_GAP, Footnote
+from quoth.document.reader.inline import Cite
+from quoth.document.sentence import Span
 from quoth.text.markup import safe_url
 
 

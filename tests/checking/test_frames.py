@@ -3,14 +3,14 @@
 import pytest
 
 from quoth import check
-from quoth.document.report import sentences_of
+from quoth.checking.review.gate import Gate
+from quoth.checking.review.known import Known
+from quoth.document.blocks import sentences_of
+from quoth.document.reader.drafts import parse_draft
+from quoth.document.sentence import text_of
 from quoth.publish import publish
 from quoth.retrieval.ledger import Ledger
-from quoth.team.drafts import parse_draft
-from quoth.team.review import Reviewer, signposts
-from tests.support.chat import ScriptedModel, calls, says
 from tests.support.reports import EVIDENCE, MANUAL, evidence, report
-from tests.support.roles import make_team
 
 NEAP = "Output falls to 90 MW on a neap tide [E1]."
 GATES = "Gate\tOn a flood\tOn an ebb\nNorth\tNot open\tOpen\nSouth\tOpen\tOpen\n"
@@ -23,36 +23,30 @@ KNOWN = (
 
 
 @pytest.fixture
-def review(workspace):
-    async def review(markdown, model=None):
-        team = make_team(workspace, model and model.url)
-        reviewer = Reviewer(team, Ledger(KNOWN), (), "tidal schemes", "s1")
-        return await reviewer.review(parse_draft(markdown).parts)
-
-    return review
+def review(review):
+    return lambda markdown: review(markdown, evidence=KNOWN)
 
 
 def supported(reviewed):
-    sentences = sentences_of(reviewed.parts)
+    sentences = sentences_of(reviewed.blocks)
     return {each.text: each.evidence for each in sentences if each.verdict == "supported"}
 
 
 @pytest.mark.parametrize(
     ("draft", "label"),
     [
-        (f"- **Neap tides.** {NEAP}", "Neap tides."),
         (f"Output differs as follows:\n\n- {NEAP}", "Output differs as follows:"),
         ("| Tide | Power |\n|-|-|\n| Neap | 90 MW [E1] |", "Neap"),
     ],
 )
 async def test_a_label_needs_no_citation_and_no_judge(review, draft, label):
-    with ScriptedModel() as model:
-        assert supported(await review(draft, model))[label] == ()
+    assert supported(await review(draft))[label] == ()
 
 
-async def test_bold_words_on_their_own_line_are_a_heading(review):
-    (part,) = (await review(f"**Output up 37%**\n\n{NEAP}")).parts
-    assert part.heading == "Output up"
+def test_bold_words_on_their_own_line_are_a_heading():
+    gate = Gate(Known(Ledger(KNOWN), ""))
+    heading, _ = gate.blocks(parse_draft(f"**Output up 37%**\n\n{NEAP}"))
+    assert (heading.kind, text_of(heading.line)) == ("heading", "Output up")
 
 
 @pytest.mark.parametrize(
@@ -68,12 +62,12 @@ async def test_bold_words_on_their_own_line_are_a_heading(review):
     ],
 )
 async def test_a_label_cannot_smuggle_a_claim(review, lie):
-    text = parse_draft(lie + NEAP).parts[0].lines[0][0].text
+    text = parse_draft(lie + NEAP)[0].line[0].text
     assert text not in supported(await review(lie + NEAP))
 
 
 async def test_a_label_falls_with_what_it_names(review):
-    assert not supported(await review("**Neap tides.** Seals adore the sluices [E1]."))
+    assert not supported(await review("Neap tides:\n\n- Seals adore the sluices [E1]."))
     table = "| Risk | Scale |\n|-|-|\n| Turbines maim divers | Dreadful [E1] |"
     assert not supported(await review(table))
 
@@ -92,22 +86,6 @@ async def test_forbidden_items_never_outlive_their_lead_in(review):
     assert "Open the sluices at high water." not in supported(await review(draft))
 
 
-@pytest.mark.parametrize(
-    ("lead_in", "turns"),
-    [
-        ("Things to avoid:", True),
-        ("The following are not supported:", True),
-        ("SQLite does not support:", True),
-        ("Common myths:", True),
-        ("To avoid these errors:", False),
-        ("If it does not start, try these:", False),
-        ("重新构建，可以避免依赖关系引发大量升级：", False),
-    ],
-)
-def test_which_lead_ins_turn_their_items(lead_in, turns):
-    assert signposts.governs(lead_in, "Open the gate.") == turns
-
-
 async def test_verify_reads_labels_and_lead_ins_as_the_run_did(review, assistant, tmp_path):
     draft = (
         f"**Neap tides.** {NEAP}\n\n"
@@ -115,7 +93,7 @@ async def test_verify_reads_labels_and_lead_ins_as_the_run_did(review, assistant
         "Avoid the following:\n\n- Open the sluices at high water [E6]."
     )
     path = tmp_path / "report.md"
-    publish(report(*(await review(draft)).parts, evidence=KNOWN), path)
+    publish(report(*(await review(draft)).blocks, evidence=KNOWN), path)
     text = path.read_text("utf-8")
     assert "| … *(unconfirmed)* |" in text
     assert (await assistant.verify(path)).ok
@@ -136,12 +114,3 @@ async def test_verify_reads_labels_and_lead_ins_as_the_run_did(review, assistant
 )
 def test_a_cell_is_looked_up_in_the_sources_table(cell, verdict):
     assert check(cell, [GATES]).verdict == verdict
-
-
-async def test_the_judge_reads_the_whole_passage_and_may_clear_a_labelled_item(review):
-    judge = calls("submit_verdicts", verdicts=["supported"]).when(tool="submit_verdicts")
-    with ScriptedModel(judge, says("1. NONE").when("failed their check")) as model:
-        reviewed = await review("- Crest: visitors may walk along it in winter [E1].", model)
-
-    assert len(supported(reviewed)) == 1
-    assert any("gift shop" in each.text for each in model.requests)

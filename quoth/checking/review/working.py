@@ -1,0 +1,84 @@
+"""Redoing the arithmetic behind a figure that no passage has. Its inputs must be in one."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from datetime import date
+from decimal import Decimal
+
+from quoth.checking.calculator import evaluate
+from quoth.checking.dates import Date
+from quoth.checking.figures import Figure
+from quoth.checking.numbers import Numbers
+from quoth.errors import ToolError
+
+_DAY = re.compile(r"\d{4}-\d\d-\d\d")
+_NUMBER = re.compile(r"\d+(?:\.\d+)?")
+_GROUPING = re.compile(r"(?<=\d),(?=\d{3}\b)")
+# Counting, halving and turning one unit into another need no source.
+_CONSTANTS = {Decimal(n) for n in (*range(13), "0.5", 24, 52, 60, 365, 1024, 3600)}
+_SCALES = [Decimal(10) ** (sign * power) for power in (0, 2, 3, 4, 6, 8, 9, 12) for sign in (1, -1)]
+_MOST_ROUNDING = Decimal("0.15")
+
+
+class Working:
+    """The sound ones among some expressions. A later one may start from an earlier result."""
+
+    def __init__(self, expressions: Sequence[str], sources: Sequence[Numbers]):
+        self._dates = [each for source in sources for each in source.dates]
+        figures = (each.value for source in sources for each in source.figures)
+        years = (Decimal(each.year) for each in self._dates if each.year)
+        self._values = [abs(value) for value in (*figures, *years) if value]
+        self._results: dict[str, Decimal] = {}
+        for expression in expressions:
+            with suppress(ToolError, ValueError):
+                self._redo(" ".join(_GROUPING.sub("", expression).split()))
+
+    def giving(self, stated: Figure | Date) -> str | None:
+        """Return the working whose result is the figure or date, with that result."""
+        return next(self._giving(stated), None)
+
+    def _giving(self, stated: Figure | Date) -> Iterator[str]:
+        for expression, result in self._results.items():
+            if len(_DAY.findall(expression)) == 1 and 1 <= result <= date.max.toordinal():
+                day = date.fromordinal(int(result))
+                if _is_day(stated, day) or (
+                    isinstance(stated, Figure) and stated.value == day.year
+                ):
+                    yield f"{expression} = {day}"
+            elif (
+                isinstance(stated, Figure)
+                and stated.value is not None
+                and _rounds_to(abs(result), abs(stated.value), roughly=bool(stated.rounded))
+            ):
+                yield f"{expression} = {Decimal(f'{result:.8g}').normalize():f}"
+
+    def _redo(self, expression: str) -> None:
+        days = list(map(date.fromisoformat, _DAY.findall(expression)))
+        inputs = map(Decimal, _NUMBER.findall(_DAY.sub("", expression)))
+        dated = all(any(_is_day(each, day) for each in self._dates) for day in days)
+        if dated and all(map(self._is_given, inputs)):
+            counted = _DAY.sub(lambda day: str(date.fromisoformat(day[0]).toordinal()), expression)
+            self._results[expression] = result = Decimal(evaluate(counted))
+            self._values.append(abs(result))
+
+    def _is_given(self, number: Decimal) -> bool:
+        is_free = number in _CONSTANTS or number.normalize().as_tuple().digits == (1,)
+        return is_free or any(_rounds_to(value, number) for value in self._values)
+
+
+def _rounds_to(value: Decimal, stated: Decimal, *, roughly: bool = False) -> bool:
+    """Tables leave out a figure's millions, and a share may be written as a percentage."""
+    last_place = Decimal(1).scaleb(int(stated.normalize().as_tuple().exponent))
+    slack = min(last_place if roughly else last_place / 2, stated * _MOST_ROUNDING)
+    return any(abs(value * scale - stated) <= slack for scale in _SCALES)
+
+
+def _is_day(stated: Figure | Date, day: date) -> bool:
+    if not isinstance(stated, Date):
+        return False
+    return (
+        stated.month == day.month
+        and stated.day in (None, day.day)
+        and stated.year in (None, day.year)
+    )

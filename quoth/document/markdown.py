@@ -1,0 +1,53 @@
+"""Blocks as Markdown. The caller says how a sentence is written: for a reader, or for a model."""
+
+from collections.abc import Callable, Iterable
+from textwrap import indent
+
+from quoth.document.blocks import Aside, Block, Code, Heading, Listing, Paragraph, Table
+from quoth.document.sentence import Line, Sentence
+from quoth.text.markup import fence
+
+
+class MarkdownWriter:
+    def __init__(self, sentence: Callable[[Sentence], str], code: Callable[[Code], str]):
+        self._sentence = sentence
+        self._code = code
+
+    def blocks(self, blocks: Iterable[Block]) -> str:
+        return "\n\n".join(map(self._block, blocks))
+
+    def _block(self, block: Block) -> str:
+        match block:
+            case Heading(line, level):
+                return f"{'#' * level} {self._line(line)}"
+            case Paragraph(line):
+                return self._line(line)
+            case Aside(inner):
+                return indent(self.blocks(inner), "> ", lambda _: True)
+            case Listing(items, start):
+                markers = ("- " if start is None else f"{start + at}. " for at in range(len(items)))
+                return "\n".join(map(self._item, markers, items))
+            case Table(header, rows):
+                rule = "|" + " --- |" * len(header)
+                return "\n".join([self._row(header), rule, *map(self._row, rows)])
+            case Code():
+                return self._code(block)
+
+    def _item(self, marker: str, blocks: Iterable[Block]) -> str:
+        return marker + indent(self.blocks(blocks), " " * len(marker)).lstrip()
+
+    def _row(self, cells: Iterable[Line]) -> str:
+        return "| " + " | ".join(self._line(cell).replace("|", "\\|") for cell in cells) + " |"
+
+    def _line(self, line: Line) -> str:
+        return " ".join(map(self._sentence, line))
+
+
+def as_text(blocks: Iterable[Block]) -> str:
+    """Return the blocks without citations, for a terminal or another program."""
+
+    def code(block: Code) -> str:
+        warning = f"\n({block.sentence.standing})" * block.sentence.needs_mark
+        return fence(block.sentence.text, block.language) + warning
+
+    return MarkdownWriter(lambda sentence: sentence.marked, code).blocks(blocks)

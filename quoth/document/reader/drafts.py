@@ -1,0 +1,109 @@
+"""A model's Markdown, read like any report once its citations are spelt in one way."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from quoth.document.blocks import Aside, Block, Blocks, Heading, Listing, Paragraph, revised
+from quoth.document.page import Footnote
+from quoth.document.reader.blocks import BlockReader
+from quoth.document.reader.footnotes import Footnotes
+from quoth.document.reader.inline import Cite
+from quoth.document.reader.sentences import SentenceReader
+from quoth.document.reader.syntax import heads_references, parse
+from quoth.document.sentence import Sentence, Span, Verdict, from_spans, text_of
+from quoth.errors import UsageError
+from quoth.labels import labels
+from quoth.text.markup import sound_bold
+
+MAX_CHARACTERS = 100_000
+BACKGROUND = "B"
+"""What a writer cites for something that it knows, and no passage holds."""
+
+_IDS = r"[EeCc]\d{1,6}(?: ?[-–,;，、；] ?[EeCc]?\d{1,6}){0,30}"
+_CITATION = re.compile(
+    rf"`[^`]*`|(?P<mark>(?:(?<=\])[,，、])? ?"
+    rf"(?:[\[【［]{{1,2}}\^?(?:{_IDS}|{BACKGROUND})[\]】］]{{1,2}}"
+    rf"|[(（](?=E){_IDS}[)）]|(?<![a-zA-Z0-9_)])\[\^?\d{{1,3}}\]))(?:\(http[^()\s]*\))?"
+)
+_JUDGEMENT = re.compile(r"^(?:\*\*)?(?:my )?judge?ment[:：*]+ *", re.IGNORECASE | re.MULTILINE)
+_LONGEST_RANGE = 10
+_WORDS_IN_A_TITLE = 5
+
+
+class _Cited(Footnotes):
+    def _read(self, cite: Cite) -> Footnote:
+        return Footnote(0, (), None if cite.url else cite.label)
+
+
+def parse_draft(markdown: str) -> Blocks:
+    """Return the draft's blocks. Of its markup, only code and bold survive."""
+    text = _JUDGEMENT.sub("", markdown[:MAX_CHARACTERS].replace("<br>", " "))
+    text = sound_bold(_CITATION.sub(_as_footnotes, text))
+    words = labels("en")
+    try:
+        tree = parse(text, ours=True)
+    except UsageError:
+        return ()
+    blocks = BlockReader(SentenceReader(None, _Cited({}, ()), words), (), words).read(tree)
+    return revised(_body(blocks), _drafted)
+
+
+def _as_footnotes(found: re.Match[str]) -> str:
+    if not (mark := found["mark"]):
+        return found.group()
+    ranges = re.findall(r"([EC]?)(\d+)(?: ?[-–] ?[EC]?(\d+))?", mark.upper())
+    ids = [
+        f"{letter or 'E'}{number}"
+        for letter, first, last in ranges
+        for number in range(int(first), min(int(last or first), int(first) + _LONGEST_RANGE) + 1)
+    ]
+    return "".join(f"[^{name}]" for name in ids or [BACKGROUND])
+
+
+def _body(blocks: Blocks) -> Iterator[Block]:
+    """Code writes the references, and decides what is set apart."""
+    for at, block in enumerate(blocks):
+        if isinstance(block, Paragraph) and at + 1 < len(blocks) and _is_title(block):
+            block = Heading((from_spans([Span(text_of(block.line))], kind="wording"),), 3)
+        match block:
+            case Heading(line) if heads_references(text_of(line)):
+                return
+            case Aside(inner):
+                yield from _body(inner)
+            case Listing(items):
+                yield replace(block, items=tuple(tuple(_body(item)) for item in items))
+            case _:
+                yield block
+
+
+def _is_title(paragraph: Paragraph) -> bool:
+    """Models often write a heading as a few bold words on a line of their own."""
+    only, text = paragraph.line[0], text_of(paragraph.line)
+    is_bold = len(paragraph.line) == 1 and all(span.strong for span in only.spans)
+    is_short = len(text.split()) <= _WORDS_IN_A_TITLE and not text.endswith((".", ":", "。", "："))
+    return is_bold and is_short and not only.evidence
+
+
+def _drafted(sentence: Sentence) -> list[Sentence]:
+    if not any(map(str.isalnum, sentence.text)):
+        return []
+    fields: dict[str, object] = {
+        "kind": "wording" if sentence.kind == "wording" else "claim",
+        "evidence": tuple(name for name in sentence.evidence if name != BACKGROUND),
+        "nature": "background" if BACKGROUND in sentence.evidence else "stated",
+        "verdict": Verdict.UNCONFIRMED,
+    }
+    if sentence.text == sentence.shown and sentence.spans[0].code:  # A block of code.
+        return [Sentence.model_validate({"text": sentence.text, **fields})]
+    return [from_spans(_bold_and_code(sentence.spans), **fields)]
+
+
+def _bold_and_code(spans: tuple[Span, ...]) -> list[Span]:
+    kept: list[Span] = []
+    for span in spans:
+        text = span.text if span.code else span.text.replace("**", "")
+        if kept and (kept[-1].code, kept[-1].strong) == (span.code, span.strong):
+            text = kept.pop().text + text
+        kept += [Span(text, code=span.code, strong=span.strong)] if text else []
+    return kept

@@ -1,0 +1,130 @@
+"""Cutting text into sentences, and telling those of the record from those that someone wrote."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+from itertools import groupby
+
+from quoth.document.blocks import all_text
+from quoth.document.page import Document, Footnote, label
+from quoth.document.reader.footnotes import Footnotes
+from quoth.document.reader.inline import Inline, Mark
+from quoth.document.sentence import Line, Sentence, Span, Standing, Verdict, from_spans
+from quoth.labels import Labels
+from quoth.text.sentences import sentence_spans
+
+_OPENING = 24
+_FULL_STOPS = ".!?。！？”"
+_REWORDED = 0.6
+_AS_MARKED: dict[Standing, dict[str, object]] = {
+    "unchecked": {"verdict": None},
+    "unconfirmed": {"verdict": Verdict.UNCONFIRMED},
+    "judgement": {"kind": "judgement"},
+    "background": {"nature": "background"},
+}
+
+
+class SentenceReader:
+    """A sentence keeps its verdict only while its words, citations and mark are all unchanged."""
+
+    def __init__(self, original: Document | None, footnotes: Footnotes, words: Labels):
+        self._footnotes = footnotes
+        self._new_mark = words.unchecked if original else ""
+        self._ids = {note.number: note.id for note in original.footnotes} if original else {}
+        self._by_opening: dict[str, list[Sentence]] = {}
+        originals = list(all_text((*original.blocks, *original.about) if original else ()))
+        self._sharing = [it for it in originals if it.evidence and not it.citations]
+        """Those that leave it to a later sentence to show the citation."""
+        for known in dict.fromkeys([label(words.judgement, words), *originals]):
+            self._by_opening.setdefault(known.shown[:_OPENING], []).append(known)
+
+    def split(self, inline: Inline) -> Line:
+        ends, line, start = _sentence_ends(inline), [], 0
+        while start < len(inline.text):
+            sentence = self._known(inline, start) or self._new(
+                inline, start, ends[bisect_right(ends, start)]
+            )
+            line.append(sentence)
+            start += len(sentence.shown)
+            start += inline.text.startswith(" ", start)
+        return tuple(line)
+
+    def heading(self, inline: Inline) -> Line:
+        """Read a heading, which is a claim only if it cites."""
+        if inline.cites:
+            return self.split(inline)
+        return (from_spans(inline.spans(), kind="wording"),) if inline.text else ()
+
+    def code(self, text: str, below: Inline) -> Sentence:
+        """Read a code block, whose citations and mark stand on the line `below` it."""
+        cites = [cite for cites in below.cites.values() for cite in cites]
+        marks = {len(text): mark for mark in below.marks.values()}
+        inline = Inline(text, [Span("", code=True)] * len(text), {len(text): cites}, marks)
+        known = self._known(inline, 0)
+        if known and known.shown == text:
+            return known
+        return self._new(inline, 0, len(text)).changed(text=text, styled=inline.spans())
+
+    def _known(self, inline: Inline, start: int) -> Sentence | None:
+        for known in sorted(self._starting_at(inline, start), key=lambda it: -len(it.shown)):
+            end = start + len(known.shown)
+            notes, mark = self._notes(inline, start, end), inline.marks.get(end)
+            whole = notes or mark or end == len(inline.text) or _shows_its_end(known)
+            if whole and known.mark == (mark.text if mark else "") and self._cites(known, notes):
+                return known.changed(styled=inline.spans(start, end), citations=_numbers(notes))
+        return None
+
+    def _starting_at(self, inline: Inline, start: int) -> Iterator[Sentence]:
+        for opening in {inline.text[start : start + size + 1] for size in range(_OPENING)}:
+            for known in self._by_opening.get(opening, ()):
+                struck_alike = known.spans[0].struck == inline.styles[start].struck
+                if struck_alike and inline.text.startswith(known.shown, start):
+                    yield known
+
+    def _cites(self, known: Sentence, notes: list[Footnote]) -> bool:
+        # An altered footnote keeps its id but loses its evidence. A calculation has only code.
+        intact = all(note.evidence or note.spans[-1].code for note in notes)
+        shown = {self._ids[number] for number in known.citations}
+        return intact and {it.id for it in notes} in (shown, {*known.evidence})
+
+    def _new(self, inline: Inline, start: int, end: int) -> Sentence:
+        notes = self._notes(inline, start, end)
+        marks = (inline.marks[at] for at in range(start + 1, end + 1) if at in inline.marks)
+        standing, mark = next(marks, Mark("unchecked", self._new_mark))
+        own = tuple(dict.fromkeys(note.id for note in notes if note.id))
+        evidence = own if notes else self._shared_by(inline.text[start:end])
+        fields = {"evidence": evidence, "citations": _numbers(notes), "mark": mark, "edited": True}
+        return from_spans(inline.spans(start, end), **fields, **_AS_MARKED[standing])
+
+    def _shared_by(self, text: str) -> tuple[str, ...]:
+        """A reworded sentence still rests on the citation that it shared with its neighbours."""
+
+        def likeness(known: Sentence) -> float:
+            return SequenceMatcher(None, known.shown, text, autojunk=False).ratio()
+
+        nearest = max(self._sharing, key=likeness, default=None)
+        return nearest.evidence if nearest and likeness(nearest) >= _REWORDED else ()
+
+    def _notes(self, inline: Inline, start: int, end: int) -> list[Footnote]:
+        offsets = range(start + 1 if start else 0, end + 1)
+        return [self._footnotes[cite] for at in offsets for cite in inline.cites.get(at, ())]
+
+
+def _shows_its_end(sentence: Sentence) -> bool:
+    return sentence.spans[-1].struck or not sentence.shown[-1].isalnum()
+
+
+def _sentence_ends(inline: Inline) -> list[int]:
+    """Code ends no sentence. A citation at a full stop does, even after "etc."."""
+    runs = groupby(zip(inline.styles, inline.text, strict=True), key=lambda pair: pair[0].code)
+    text = "".join("X" if code else letter for code, run in runs for _, letter in run)
+    after_stop = (at for at in inline.cites if at and text[at - 1] in _FULL_STOPS)
+    # A closing quotation mark in mid-sentence is no full stop.
+    cited = (at for at in after_stop if text[at - 1] != "”" or text[at - 2] in _FULL_STOPS)
+    before_stop = (at + 1 for at in inline.cites if text[at : at + 2] in (". ", "? ", "! "))
+    found = (end for _, end in sentence_spans(text))
+    return sorted({*found, *cited, *before_stop, *inline.marks, len(text)})
+
+
+def _numbers(notes: list[Footnote]) -> tuple[int, ...]:
+    return tuple(dict.fromkeys(note.number for note in notes))

@@ -10,6 +10,7 @@ from quoth.document.report import Report
 from quoth.errors import QuothError, UsageError
 from quoth.extras import require
 from quoth.files import write_atomically
+from quoth.publish.seal import is_replaceable, make_room, sealed
 
 
 @dataclass(frozen=True)
@@ -17,9 +18,11 @@ class Format:
     suffix: str
     renderer: str
 
-    def render(self, document: Document) -> str | bytes:
-        content: str | bytes = resolve_name(f"{__name__}.{self.renderer}")(document)
-        return content
+    def render(self, document: Document) -> bytes:
+        from quoth.publish.sharing import shareable
+
+        content = resolve_name(f"{__name__}.{self.renderer}")(shareable(document))
+        return sealed(content, self.suffix)
 
 
 FORMATS = {
@@ -54,7 +57,7 @@ def publish(report: Report, path: Path, formats: Iterable[str] = ()) -> None:
     _write(path.with_suffix(".json"), to_json(report))
     _write(path, to_markdown(document))
     for name in ("html", *check_formats(formats)):
-        _write(path.with_suffix(FORMATS[name].suffix), FORMATS[name].render(document))
+        _write(make_room(path.with_suffix(FORMATS[name].suffix)), FORMATS[name].render(document))
 
 
 def export(path: Path, format: str, output: Path | None = None) -> Path:
@@ -63,10 +66,14 @@ def export(path: Path, format: str, output: Path | None = None) -> Path:
 
     chosen = FORMATS[_available(_normal(format))]
     beside = path.with_suffix(chosen.suffix)
-    target = output / beside.name if output and output.is_dir() else output or beside
-    if target.resolve() in (path.resolve(), path.with_suffix(".json").resolve()):
-        raise UsageError(f"That would overwrite {target}. Choose another name for the output.")
-    _write(target, chosen.render(read_document(path)))
+    content = chosen.render(read_document(path))
+    if output is None or output.is_dir():
+        target = make_room(output / beside.name if output else beside)
+    elif is_replaceable(output) and output.resolve() != path.with_suffix(".json").resolve():
+        target = output
+    else:
+        raise UsageError(f"That would overwrite {output}. Choose another name for the output.")
+    _write(target, content)
     return target
 
 

@@ -51,7 +51,7 @@ def title_of(source: Source) -> Span:
 
 def site_of(url: str) -> str:
     """Return the host of a page, or the name of a file."""
-    address = url.partition("://")[2]
+    address = url.partition("://")[2] or url
     if url.startswith("file:"):
         return one_line(unquote(address.rpartition("/")[2]))
     return one_line(address.partition("/")[0].rpartition("@")[2].removeprefix("www."))

@@ -6,6 +6,7 @@ It needs no record elsewhere, so it holds wherever the file is moved, copied or 
 import hashlib
 import io
 import itertools
+import os
 import re
 import zipfile
 from pathlib import Path
@@ -14,8 +15,7 @@ from typing import Literal
 _MARK = b"Written by Quoth: "
 _BLANK = _MARK + b"0" * 32
 _SEAL = re.compile(re.escape(_MARK) + rb"[0-9a-f]{32}")
-
-Owner = Literal["nobody", "quoth", "edited", "user"]
+_OUR_PAGE = b'<meta name="generator" content="Quoth">'
 
 
 def sealed(content: str | bytes, suffix: str) -> bytes:
@@ -29,33 +29,36 @@ def sealed(content: str | bytes, suffix: str) -> bytes:
             package.comment = _BLANK
         data = file.getvalue()
     else:
-        data += (b"\n<!-- %b -->\n" if suffix == ".html" else b"\n%% %b\n") % _BLANK
+        comment = b"<!-- %b -->" if suffix == ".html" else b"%% %b"
+        data = b"%b\n%b\n" % (data.removesuffix(b"\n"), comment % _BLANK)
     before, _, after = data.rpartition(_BLANK)
     return before + _seal(data) + after
 
 
-def owner_of(path: Path) -> Owner:
-    """Say whose words the file at `path` holds. One that cannot be read is the user's."""
+def is_replaceable(path: Path) -> bool:
+    return _owner(path) in ("nobody", "quoth")
+
+
+def make_room(path: Path) -> Path:
+    """Return `path`, or if writing there would lose the user's work, "NAME (2)" or the like."""
+    numbered = (path.with_stem(f"{path.stem} ({n})") for n in itertools.count(2))
+    # A page from before seals may have been edited, but should not stay on as the report's page.
+    if _owner(path) == "unsealed page":
+        path.rename(next(each for each in numbered if not each.exists()))
+    return next(filter(is_replaceable, itertools.chain([path], numbered)))
+
+
+def _owner(path: Path) -> Literal["nobody", "quoth", "unsealed page", "user"]:
+    if not os.path.lexists(path):
+        return "nobody"
     try:
         data = path.read_bytes()
-    except (FileNotFoundError, NotADirectoryError):
-        return "nobody"
     except OSError:
         return "user"
     if not (seals := _SEAL.findall(data)):
-        return "user"
+        return "unsealed page" if _OUR_PAGE in data else "user"
     before, seal, after = data.rpartition(seals[-1])
-    return "quoth" if seal == _seal(before + _BLANK + after) else "edited"
-
-
-def is_replaceable(path: Path) -> bool:
-    return owner_of(path) in ("nobody", "quoth")
-
-
-def aside(path: Path) -> Path:
-    """Return `path`, or if writing there would lose the user's work, "NAME (2)" or the like."""
-    numbered = (path.with_stem(f"{path.stem} ({n})") for n in itertools.count(2))
-    return next(filter(is_replaceable, itertools.chain([path], numbered)))
+    return "quoth" if seal == _seal(before + _BLANK + after) else "user"
 
 
 def _seal(data: bytes) -> bytes:

@@ -1,0 +1,100 @@
+"""A report as it may leave the user's hands.
+
+Of a private source it holds the name, and the quotes that the Markdown holds. Renderers never see
+the rest, so no format can give it away.
+"""
+
+from dataclasses import replace
+from itertools import accumulate
+
+from quoth.document.blocks import revised
+from quoth.document.page import Document, Footnote
+from quoth.document.sentence import Sentence, Span
+from quoth.files import path_of
+from quoth.publish.references import site_of
+from quoth.records.documents import Evidence, Passage, Source
+from quoth.text.markup import one_line, safe_url
+
+_GAP = " … "
+
+
+def shareable(document: Document) -> Document:
+    names = {source: _named(source, document) for source in document.sources if source.private}
+    public = {
+        note.id
+        for note in document.footnotes
+        if not (note.evidence and note.evidence.passage.source.private) and note.quoted
+    }
+
+    def shared(sentence: Sentence) -> list[Sentence]:
+        if not public.issuperset(sentence.evidence):
+            # The checker explains itself in the source's words.
+            sentence = sentence.changed(reason="", working=())
+        spans = _without_paths(sentence.spans, is_ours=not sentence.citations)
+        return [sentence if spans == sentence.spans else sentence.changed(styled=spans)]
+
+    return replace(
+        document,
+        blocks=revised(document.blocks, shared),
+        about=revised(document.about, shared),
+        footnotes=tuple(_footnote(note, names) for note in document.footnotes),
+    )
+
+
+def _named(source: Source, document: Document) -> Source:
+    """Return the source with only those facts that its footnotes still give."""
+    notes = (note for note in document.footnotes if note.number in document.sources[source])
+    spans = [span for note in notes for span in note.spans]
+    said = "".join(span.text for span in spans)
+    linked = (span.text for span in spans if span.url)
+    title = source.title if one_line(source.title) in said else next(linked, "")
+    return Source(
+        id=source.id,
+        url=safe_url(source.url) or site_of(source.url),
+        title=title,
+        retrieved=source.retrieved,
+        published=source.published if str(source.published) in said else None,
+        private=True,
+        authors=source.authors if source.authors and source.authors[0] in said else (),
+        year=source.year if str(source.year) in said else None,
+        doi=source.doi if str(source.doi) in said else None,
+        retracted=source.retracted,
+    )
+
+
+def _footnote(note: Footnote, names: dict[Source, Source]) -> Footnote:
+    note = replace(note, spans=_without_paths(note.spans, is_ours=True))
+    if not (note.evidence and (source := names.get(note.evidence.passage.source))):
+        return note
+    whole, said = note.evidence.passage, "".join(span.text for span in note.spans)
+    quotes = [whole.text[start:end] for start, end in note.quoted]
+    starts = accumulate((len(quote + _GAP) for quote in quotes), initial=0)
+    passage = Passage(
+        source=source,
+        start=0,
+        text=_GAP.join(quotes),
+        headings=tuple(each for each in whole.headings if one_line(each) in said),
+        page=whole.page,
+    )
+    quoted = tuple((at, at + len(quote)) for quote, at in zip(quotes, starts, strict=False))
+    # With no id, no sentence's offsets into the whole passage are taken for offsets into this.
+    return replace(note, evidence=Evidence(id="", passage=passage), quoted=quoted)
+
+
+def _without_paths(spans: tuple[Span, ...], *, is_ours: bool) -> tuple[Span, ...]:
+    """Unlink files. An address that `is_ours`, and not a source's words, becomes a name."""
+    files = [span.text for span in spans if is_ours and span.text.startswith("file://")]
+
+    def shortened(text: str) -> str:
+        for url in files:
+            text = text.replace(url, site_of(url)).replace(str(path_of(url)), site_of(url))
+        return text
+
+    return tuple(
+        replace(span, text=shortened(span.text), url=None if _is_file(span.url) else span.url)
+        for span in spans
+    )
+
+
+def _is_file(url: str | None) -> bool:
+    return bool(url and url.lower().startswith("file:"))

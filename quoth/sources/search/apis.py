@@ -17,13 +17,23 @@ _RESULTS = 20
 
 class _Result(Record):
     url: str | None = None
+    title: str | None = None
+    content: str | None = None
+    description: str | None = None
+    """Brave's name for `content`."""
 
 
 class _Results(Record):
     results: list[_Result]
 
     def hits(self) -> list[SearchResult]:
-        return [SearchResult(url=result.url) for result in self.results if result.url]
+        return [
+            SearchResult(
+                url=each.url, title=each.title or "", snippet=each.content or each.description or ""
+            )
+            for each in self.results
+            if each.url
+        ]
 
 
 class _SearxngReply(_Results):

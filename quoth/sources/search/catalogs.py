@@ -60,8 +60,8 @@ class Wikipedia(Api):
         reply = await self.ask(_WikipediaReply, "GET", f"{site}/w/api.php", params=params)
         if reply.query is None:  # Its errors come with status 200.
             raise EngineBusyError("Wikipedia could not search just now")
-        names = (quote(page.title.replace(" ", "_"), safe="/:(),") for page in reply.query.search)
-        return [SearchResult(url=f"{site}/wiki/{name}") for name in names]
+        names = {it.title: quote(it.title.replace(" ", "_"), "/:(),") for it in reply.query.search}
+        return [SearchResult(url=f"{site}/wiki/{names[title]}", title=title) for title in names]
 
 
 class Arxiv(Api):

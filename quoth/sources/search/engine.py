@@ -23,6 +23,9 @@ class SearchResult(Record):
     """One search result."""
 
     url: str
+    title: str = ""
+    snippet: str = ""
+    """What the engine showed of the page. It helps to choose pages, and is never cited."""
     paper: Metadata | None = None
     """A catalogue's record of the work at `url`."""
     abstract: str = ""

@@ -53,7 +53,11 @@ class Keyless(Engine):
             raise OfflineError(f"{self.title} could not be reached") from None
         except (LxmlError, ValueError):
             raise self.nonsense() from None
-        hits = [SearchResult(url=_address(result.href)) for result in results or () if result.href]
+        hits = [
+            SearchResult(url=_address(each.href), title=each.title, snippet=each.body)
+            for each in results or ()
+            if each.href
+        ]
         if not hits and any(sign in pages[-1] for sign in _CHALLENGES):
             raise EngineBusyError(f"{self.title} blocked the search with a test for robots")
         return hits

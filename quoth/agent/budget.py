@@ -13,9 +13,12 @@ from quoth.settings.chat import Endpoint
 DEFAULT_MAX_TOKENS = 500_000
 DEFAULT_MAX_COST = 2.0
 DEFAULT_MAX_SECONDS = 3600.0
+CAUTIOUS_PRICE = (5.0, 25.0)
+"""Dollars for a million tokens in and out, for a model that has no price: few cost more."""
 USUAL_CONTEXT_TOKENS = 32_768
 """Assumed until a server says otherwise."""
 
+_GIVE_A_PRICE = ", or set QUOTH_MODEL_PRICE: a model with no listed price counts as a costly one"
 _SHARE_BEFORE_WRITING = 0.5
 """How much of each limit may go on anything but writing. The rest is the reserve."""
 _SHARE_OF_TIME_FOR_READING = 0.7
@@ -38,7 +41,7 @@ class Budget:
         max_cost: float | None = None,
         max_seconds: float | None = None,
     ) -> None:
-        self.needs_prices = max_cost is not None
+        self.needs_prices = False
         self.outages: dict[Endpoint, str] = {}
         """Why each model that this run has given up on is not worth another call."""
         self.spent = Usage()
@@ -118,8 +121,9 @@ class Budget:
     def _over(self, uses: list[Usage], share: float) -> GaveOutError | None:
         if sum(usage.tokens for usage in uses) > self._max_tokens * share:
             return _spent(f"{self._max_tokens:,} tokens", "--max-tokens")
-        if sum(usage.cost or 0.0 for usage in uses) > self._max_cost * share:
-            return _spent(f"${self._max_cost:g}", "--max-cost")
+        if sum(usage.counted_cost for usage in uses) > self._max_cost * share:
+            unpriced = any(usage.cost is None for usage in uses)
+            return _spent(f"${self._max_cost:g}", "--max-cost" + _GIVE_A_PRICE * unpriced)
         return None
 
     def _seconds_until(self, share: float) -> float:

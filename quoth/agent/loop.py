@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from quoth.agent.messages import Call, Reply, Transcript, Turn, told
+from quoth.agent.messages import Call, Reply, Transcript, Turn, result_as_text
 from quoth.agent.policy import GaveOutError, Policy, PolicyKind, Rules, Task
 from quoth.agent.recorder import Recorder
 from quoth.agent.toolbox import ToolAnswer, Toolbox
@@ -57,7 +57,7 @@ class _Loop:
 
     async def open(self) -> None:
         answers = await self._toolbox.answer(self._task.opening)
-        briefing = tuple(told(answer.call, answer.text) for answer in answers)
+        briefing = tuple(result_as_text(answer.call, answer.text) for answer in answers)
         self._transcript = replace(self._transcript, briefing=briefing)
 
     async def follow(self, policy: Policy) -> str:

@@ -84,6 +84,6 @@ class Transcript:
         return replace(self, turns=(*self.turns, turn))
 
 
-def told(call: Call, result: str) -> str:
+def result_as_text(call: Call, result: str) -> str:
     """Return a call and its result as plain text."""
     return f"Result of {call}:\n{result}"

@@ -8,12 +8,11 @@ from typing import TYPE_CHECKING
 from quoth.agent.budget import USUAL_CONTEXT_TOKENS, Budget
 from quoth.agent.messages import Reply, Transcript
 from quoth.agent.policy import Policy, PolicyKind, Task
-from quoth.settings.chat import ChatSettings, Endpoint
+from quoth.settings.chat import ROLES, ChatSettings, Endpoint
 
 if TYPE_CHECKING:
     from quoth.agent.chat.model import ChatModel
 
-ROLES = ("editor", "researcher", "checker", "note-taker")
 _UNNAMED = "the server's model"
 
 
@@ -25,27 +24,27 @@ class Models:
         self._opened: dict[Endpoint, ChatModel] = {}
         self._opening = asyncio.Lock()
 
-    def name(self, role: str) -> str | None:
+    def name(self, role: str, model: str | None = None) -> str | None:
         """Return the name of the role's model, or None in quote mode."""
-        endpoint = self._settings.endpoint(role)
+        endpoint = self._settings.endpoint(role, model)
         return self.name_at(endpoint) if endpoint else None
 
     def name_at(self, endpoint: Endpoint) -> str:
         opened = self._opened.get(endpoint)
-        return opened.link.name if opened else endpoint.model or _UNNAMED
+        return opened.connection.name if opened else endpoint.model or _UNNAMED
 
     def policy(self, role: str, budget: Budget, model: str | None = None) -> Policy | None:
         """Return the role's model as a policy. `model` is the one that its card asks for."""
         endpoint = self._settings.endpoint(role, model)
         return _ModelPolicy(self, endpoint, budget) if endpoint else None
 
-    async def context_tokens(self, role: str) -> int:
-        endpoint = self._settings.endpoint(role)
-        return (await self.open(endpoint)).link.window.tokens if endpoint else USUAL_CONTEXT_TOKENS
-
-    async def is_local(self, role: str) -> bool:
-        endpoint = self._settings.endpoint(role)
-        return endpoint is not None and (await self.open(endpoint)).link.listing.local
+    async def context_tokens(self, role: str, model: str | None = None) -> int:
+        endpoint = self._settings.endpoint(role, model)
+        return (
+            (await self.open(endpoint)).connection.window.tokens
+            if endpoint
+            else USUAL_CONTEXT_TOKENS
+        )
 
     async def warm(self) -> None:
         """Import the SDK in a thread and meet the servers, ahead of the first call."""
@@ -61,7 +60,7 @@ class Models:
 
     async def aclose(self) -> None:
         while self._opened:
-            await self._opened.popitem()[1].link.server.aclose()
+            await self._opened.popitem()[1].connection.server.aclose()
 
 
 @dataclass(frozen=True)

@@ -8,12 +8,14 @@ from itertools import islice
 from typing import Any, TypedDict, Unpack, get_type_hints
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError, create_model
+from pydantic.json_schema import GenerateJsonSchema
 
 from quoth.agent.messages import Json
-from quoth.agent.schemas import schema_of
 from quoth.errors import ToolError
 
 _MAX_FAULTS_TOLD = 5
+
+_MAX_NESTING = 40
 
 
 class ToolOptions(TypedDict, total=False):
@@ -53,7 +55,7 @@ class Tool:
 
         description = " ".join((inspect.getdoc(function) or "").split())
         returns: TypeAdapter[Any] = TypeAdapter(hints.get("return", Any))
-        return cls(function.__name__, description, schema_of(signature), call, returns, **options)
+        return cls(function.__name__, description, _schema_of(signature), call, returns, **options)
 
     @classmethod
     def from_schema(
@@ -135,3 +137,51 @@ async def _invoke(function: Callable[..., Any], /, *given: Any, **named: Any) ->
         return await function(*given, **named)
     result = await asyncio.to_thread(function, *given, **named)
     return await result if inspect.isawaitable(result) else result
+
+
+class _Untitled(GenerateJsonSchema):
+    def field_title_should_be_set(self, schema: object) -> bool:
+        return False
+
+
+def _schema_of(model: type[BaseModel]) -> Json:
+    """Return a schema with no references, since many servers cannot follow them."""
+    schema = model.model_json_schema(schema_generator=_Untitled)
+    plain: Json = _simplify(schema, schema.pop("$defs", {}), 0)
+    return plain
+
+
+def _simplify(node: Any, definitions: dict[str, Any], depth: int) -> Any:
+    if depth > _MAX_NESTING:
+        raise TypeError("A tool's parameters cannot be of a recursive type.")
+    if isinstance(node, list):
+        return [_simplify(item, definitions, depth + 1) for item in node]
+    if not isinstance(node, dict):
+        return node
+    if meant := _meant_by(node, definitions):
+        rest = {key: value for key, value in node.items() if key not in ("$ref", "anyOf")}
+        return _simplify(meant | rest, definitions, depth + 1)
+    return {
+        key: _simplify(value, definitions, depth + 1)
+        for key, value in node.items()
+        if not _is_noise(key, value)
+    }
+
+
+def _meant_by(node: dict[str, Any], definitions: dict[str, Any]) -> dict[str, Any] | None:
+    """Return the schema behind a reference, or behind "this or null"."""
+    if "$ref" in node:
+        return dict(definitions[node["$ref"].rpartition("/")[2]])
+    match node.get("anyOf"):
+        case [dict(only), null] if null == {"type": "null"}:
+            return only
+    return None
+
+
+def _is_noise(key: str, value: object) -> bool:
+    # A parameter may itself be called "title" or "default", but then its value is a schema.
+    return (
+        (key == "title" and isinstance(value, str))
+        or (key == "default" and value in (None, "", []))
+        or (key == "additionalProperties" and isinstance(value, bool))
+    )

@@ -10,7 +10,7 @@ from collections.abc import Awaitable, Callable, Sized
 from contextlib import aclosing
 from typing import Literal
 
-from quoth.agent.models import ROLES, Models
+from quoth.agent.models import Models
 from quoth.agent.probe import probe
 from quoth.checking import check, warm
 from quoth.errors import QuothError
@@ -19,7 +19,7 @@ from quoth.library import Library
 from quoth.records import Record
 from quoth.retrieval.models.embedder import load_embedder
 from quoth.settings import Settings, read_dotenv
-from quoth.settings.chat import Endpoint
+from quoth.settings.chat import ROLES, Endpoint
 from quoth.settings.group import Group
 from quoth.sources.errors import SearchError
 from quoth.sources.fetch.transport import new_client

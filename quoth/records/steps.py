@@ -14,17 +14,26 @@ class Usage(Record):
     output_tokens: int = 0
     cost: float | None = 0.0
     """In US dollars. None when a model's price is unknown."""
+    assumed_cost: float = 0.0
+    """What stands in for an unknown cost, at a cautious price."""
+
+    @property
+    def counted_cost(self) -> float:
+        """What counts against the limit on money."""
+        return self.assumed_cost if self.cost is None else self.cost
 
     @property
     def tokens(self) -> int:
         return self.input_tokens + self.output_tokens
 
     def __add__(self, other: "Usage") -> "Usage":
+        cost, known = self.counted_cost + other.counted_cost, None not in (self.cost, other.cost)
         return Usage(
             calls=self.calls + other.calls,
             input_tokens=self.input_tokens + other.input_tokens,
             output_tokens=self.output_tokens + other.output_tokens,
-            cost=None if self.cost is None or other.cost is None else self.cost + other.cost,
+            cost=cost if known else None,
+            assumed_cost=0.0 if known else cost,
         )
 
 

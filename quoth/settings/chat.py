@@ -10,6 +10,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, HttpUrl, SecretStr
 from quoth.settings.group import Group
 
 OPENAI_URL = "https://api.openai.com/v1"
+ROLES = ("editor", "researcher", "checker", "note-taker")
 _URL, _KEY = "OPENAI_BASE_URL", "OPENAI_API_KEY"
 
 

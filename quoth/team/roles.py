@@ -53,11 +53,14 @@ class Team:
     def model(self, role: str) -> Policy | None:
         return self.models.policy(role, self.budget, self.cards[role].model)
 
+    def model_name(self, role: str) -> str | None:
+        return self.models.name(role, self.cards[role].model)
+
     def has_model(self, role: str) -> bool:
         return self.model(role) is not None
 
     async def context_tokens(self, role: str) -> int:
-        return await self.models.context_tokens(role)
+        return await self.models.context_tokens(role, self.cards[role].model)
 
     async def work(
         self, task: Task, rules: Rules | None = None, *, use_model: bool = True

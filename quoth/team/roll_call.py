@@ -1,10 +1,10 @@
 """Finding a wrong key or model name for any role before a run has searched or spent much."""
 
 from quoth.agent.loop import Task, run_loop
-from quoth.agent.models import ROLES
 from quoth.agent.tools import Tool
 from quoth.concurrency import all_of
 from quoth.events import ignore
+from quoth.settings.chat import ROLES
 from quoth.team.roles import Team
 
 

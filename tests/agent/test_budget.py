@@ -4,7 +4,6 @@ from types import SimpleNamespace
 import pytest
 
 from quoth.agent.budget import Budget
-from quoth.errors import UsageError
 from tests.support.chat import calls, computed, says, trickles
 
 SUBMIT = calls("submit", text="The moon.")
@@ -81,10 +80,20 @@ async def test_an_unknown_price_is_not_guessed(bench, model):
     assert bench.budget.usage.cost is None
 
 
-async def test_a_limit_of_cost_that_cannot_be_kept_is_refused_before_any_call(bench):
-    bench.budget = Budget(max_cost=1)
-    with pytest.raises(UsageError, match=r"price of scripted is unknown.*QUOTH_MODEL_PRICE"):
-        await bench.run()
+@pytest.mark.parametrize(
+    ("owner", "price", "calls"), [("acme", None, 2), ("acme", (1, 1), 4), ("llamacpp", None, 4)]
+)
+async def test_the_default_limit_of_cost_holds_for_a_model_with_no_price(
+    bench, model, owner, price, calls
+):
+    bench.configure(price=price, context_tokens=200_000)
+    model.listing = [{"id": "scripted", "owned_by": owner}]
+    model.add(computed(as_long_as_allowed).always())
+    written = [(await bench.write(str(number), max_output=30_000))[0] for number in range(4)]
+    assert len(model.requests) == calls
+    assert bench.budget.usage.counted_cost <= 2
+    stopped = [each.shortfall.message for each in written if each.shortfall]
+    assert ["$2" in why and "QUOTH_MODEL_PRICE" in why for why in stopped] == [True] * (4 - calls)
 
 
 def test_the_clock_stops_while_a_person_is_asked(monkeypatch):

@@ -43,11 +43,11 @@ def responses_api(bench):
 async def test_openai_itself_is_spoken_to_through_responses():
     settings = ChatSettings(api_key="sk-unused")
     models = Models(settings)
-    link = (await models.open(settings.endpoint("editor"))).link
+    connection = (await models.open(settings.endpoint("editor"))).connection
     await models.aclose()
-    assert isinstance(link.dialect, Responses)
-    assert link.prices.known
-    assert link.window.tokens > 100_000
+    assert isinstance(connection.dialect, Responses)
+    assert connection.prices.known
+    assert connection.window.tokens > 100_000
 
 
 async def test_reasoning_travels_with_the_transcript_and_nothing_is_stored(bench, model):

@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
-from quoth.agent.chat.wire import Body, ChatRequest, Counts, StreamedReply, make_call
+from quoth.agent.chat.wire import Body, ChatRequest, StreamedReply, TokenCounts, make_call
 from quoth.agent.messages import Call, Turn, compact
 
 _ECHO = "chat"
@@ -25,34 +25,35 @@ class Completions:
             {"role": "user", "content": transcript.opening},
             *(message for turn in transcript.turns for message in _messages(turn)),
         ]
+        tools = [{"type": "function", "function": tool.definition} for tool in prompt.tools]
         return {
             "messages": messages,
             "max_tokens": prompt.max_output,
-            "tools": [{"type": "function", "function": tool.definition} for tool in prompt.tools],
-            "tool_choice": prompt.must_call and "required",
+            "tools": tools or None,
+            "tool_choice": "required" if prompt.must_call else None,
             "parallel_tool_calls": False if prompt.one_call and prompt.tools else None,
-            "response_format": prompt.must_be_json and {"type": "json_object"},
-            "stream": prompt.stream,
-            "stream_options": prompt.stream and {"include_usage": True},
+            "response_format": {"type": "json_object"} if prompt.must_be_json else None,
+            "stream": prompt.stream or None,
+            "stream_options": {"include_usage": True} if prompt.stream else None,
         }
 
-    def reader(self, said: StreamedReply) -> "_Reader":
-        return _Reader(said)
+    def reader(self, received: StreamedReply) -> "_Reader":
+        return _Reader(received)
 
 
 def _messages(turn: Turn) -> list[Body]:
     reply = turn.reply
     echo: Any = reply.echo.get(_ECHO, {})
-    said = {**echo, "role": "assistant", "content": reply.text}
+    message = {**echo, "role": "assistant", "content": reply.text}
     if not reply.calls:
-        return [said, {"role": "user", "content": turn.remark}]
+        return [message, {"role": "user", "content": turn.remark}]
     results = [
         {"role": "tool", "tool_call_id": call.id, "content": result}
         for call, result in turn.exchanges
     ]
     # Some templates refuse a user's message straight after a tool's.
     results[-1]["content"] += turn.remark and f"\n\n{turn.remark}"
-    return [said | {"tool_calls": list(map(_tool_call, reply.calls))}, *results]
+    return [message | {"tool_calls": list(map(_tool_call, reply.calls))}, *results]
 
 
 def _tool_call(call: Call) -> Body:
@@ -106,13 +107,13 @@ class _Usage(BaseModel):
     total_tokens: int | None = None
     prompt_tokens_details: _Cached | None = None
 
-    def counts(self) -> Counts | None:
+    def counts(self) -> TokenCounts | None:
         if not self.prompt_tokens or self.prompt_tokens < 0:
             return None
         # Gemini counts its thinking in the total alone.
         output = max(self.completion_tokens or 0, (self.total_tokens or 0) - self.prompt_tokens)
         cached = (self.prompt_tokens_details or _Cached()).cached_tokens
-        return Counts(self.prompt_tokens, max(0, output), max(0, cached or 0))
+        return TokenCounts(self.prompt_tokens, max(0, output), max(0, cached or 0))
 
 
 class _Piece(BaseModel):
@@ -141,42 +142,44 @@ class _GrowingCall:
 
 
 class _Reader:
-    def __init__(self, said: StreamedReply) -> None:
-        self._said = said
+    def __init__(self, received: StreamedReply) -> None:
+        self._received = received
         self._calls: list[_GrowingCall] = []
         self._echo: Body = {}
 
     def read(self, piece: Body) -> None:
         checked = _Piece.model_validate(piece)
-        self._said.counts = (checked.usage and checked.usage.counts()) or self._said.counts
+        self._received.counts = (checked.usage and checked.usage.counts()) or self._received.counts
         for choice in (checked.choices or [])[:1]:
             if choice.delta:
                 self._add(choice.delta, whole=False)
             # Some servers send the whole message beside its pieces, or after them.
-            if choice.message and not (self._said.text or self._calls):
+            if choice.message and not (self._received.text or self._calls):
                 self._add(choice.message, whole=True)
             if choice.finish_reason or (choice.message and not choice.delta):
                 self._finish(choice.finish_reason)
 
     def _add(self, message: _Message, *, whole: bool) -> None:
-        self._said.text += message.text
+        self._received.text += message.text
         _merge(self._echo, message)
         extra = message.model_extra or {}
-        self._said.reasoning += next((r for r in map(extra.get, _REASONING) if type(r) is str), "")
+        self._received.reasoning += next(
+            (r for r in map(extra.get, _REASONING) if type(r) is str), ""
+        )
         for part in message.tool_calls or []:
             call = next((c for c in reversed(self._calls) if c.index == part.index), None)
             if whole or not (call and call.goes_on_with(part)):
                 self._calls.append(call := _GrowingCall(part.index, part.id or ""))
             call.add(part)
-            self._said.arguments = self._calls[0].arguments
+            self._received.arguments = self._calls[0].arguments
 
     def _finish(self, reason: str | None) -> None:
-        said = self._said
-        said.finished = not _ABANDONED.search(reason or "")
-        said.cut = bool(_CUT.search(reason or ""))
-        said.thought = any(name in self._echo for name in _REASONING)
-        said.calls = [make_call(c.name, c.arguments, c.id, c.echo) for c in self._calls]
-        said.echo = {_ECHO: self._echo} if self._echo else {}
+        received = self._received
+        received.finished = not _ABANDONED.search(reason or "")
+        received.cut = bool(_CUT.search(reason or ""))
+        received.thought = any(name in self._echo for name in _REASONING)
+        received.calls = [make_call(c.name, c.arguments, c.id, c.echo) for c in self._calls]
+        received.echo = {_ECHO: self._echo} if self._echo else {}
 
 
 def _merge(echo: Body, part: _Open) -> None:

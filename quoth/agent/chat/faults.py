@@ -23,7 +23,7 @@ _NO_TOOLS = re.compile(r"--jinja|support tool|tool.call.parser")
 _UNPARSED = re.compile(r"failed to parse|error parsing tool call|tool_use_failed")
 
 
-class Kind(Enum):
+class Fault(Enum):
     KEY = auto()
     QUOTA = auto()
     MODEL = auto()
@@ -41,13 +41,13 @@ class Kind(Enum):
     """The reply taught us how to ask better."""
 
 
-SETTINGS_AT_FAULT = (Kind.KEY, Kind.QUOTA, Kind.MODEL, Kind.ADDRESS)
+SETTINGS_AT_FAULT = (Fault.KEY, Fault.QUOTA, Fault.MODEL, Fault.ADDRESS)
 
 
 class CallError(Exception):
     """One failed attempt. The message completes "The model ..."."""
 
-    def __init__(self, kind: Kind, what: str, body: str = "", wait: float | None = None) -> None:
+    def __init__(self, kind: Fault, what: str, body: str = "", wait: float | None = None) -> None:
         super().__init__(what)
         self.kind = kind
         self.body = body.lower()
@@ -63,22 +63,22 @@ class CallError(Exception):
         return re.search(rf"(?<![a-z_])(?:{word})(?![a-z_])", self.body) is not None
 
 
-def kind_of(status: int, body: str) -> Kind:
+def kind_of(status: int, body: str) -> Fault:
     """Go by the words as well as the status: servers agree on neither."""
     body = body.lower()
     for kind, fits in (
-        (Kind.QUOTA, status == 402 or _SPENT.search(body)),
-        (Kind.KEY, status == 401 or _BAD_KEY.search(body)),
-        (Kind.BUSY, status == 429 and not _TOO_LARGE.search(body)),
-        (Kind.OVERFLOW, status == 413 or _OVERFLOW.search(body)),
-        (Kind.REJECTED, _NO_TOOLS.search(body)),
-        (Kind.MODEL, status < 500 and _NO_MODEL.search(body)),
-        (Kind.GARBLED, _UNPARSED.search(body)),
-        (Kind.KEY, status == 403),
-        (Kind.ADDRESS, status in (404, 405) or 300 <= status < 400),
-        (Kind.BUSY, status in (429, 529) or (status == 503 and "loading" in body)),
-        (Kind.REJECTED, 400 <= status < 500 and status not in (408, 409)),
+        (Fault.QUOTA, status == 402 or _SPENT.search(body)),
+        (Fault.KEY, status == 401 or _BAD_KEY.search(body)),
+        (Fault.BUSY, status == 429 and not _TOO_LARGE.search(body)),
+        (Fault.OVERFLOW, status == 413 or _OVERFLOW.search(body)),
+        (Fault.REJECTED, _NO_TOOLS.search(body)),
+        (Fault.MODEL, status < 500 and _NO_MODEL.search(body)),
+        (Fault.GARBLED, _UNPARSED.search(body)),
+        (Fault.KEY, status == 403),
+        (Fault.ADDRESS, status in (404, 405) or 300 <= status < 400),
+        (Fault.BUSY, status in (429, 529) or (status == 503 and "loading" in body)),
+        (Fault.REJECTED, 400 <= status < 500 and status not in (408, 409)),
     ):
         if fits:
             return kind
-    return Kind.DOWN
+    return Fault.DOWN

@@ -22,7 +22,7 @@ class ModelListing:
 async def look_up(server: ChatServer, endpoint: Endpoint) -> ModelListing:
     if endpoint.url == OPENAI_URL:
         return ModelListing(endpoint.model or DEFAULT_MODEL)
-    entries = _by_name(await server.look("/models"), "data", "id")
+    entries = _by_name(await server.get_optional("/models"), "data", "id")
     only = next(iter(entries)) if len(entries) == 1 else None
     model = endpoint.model or only or DEFAULT_MODEL
     # llama.cpp serves its one model under any name.
@@ -37,7 +37,7 @@ async def look_up(server: ChatServer, endpoint: Endpoint) -> ModelListing:
 
 async def _ollama_context(server: ChatServer, endpoint: Endpoint, model: str) -> int:
     """Ollama tells a model's window only while the model is loaded."""
-    loaded = await server.look(endpoint.url.removesuffix("/v1") + "/api/ps")
+    loaded = await server.get_optional(endpoint.url.removesuffix("/v1") + "/api/ps")
     return _context(_entry(_by_name(loaded, "models", "name"), model)) or _OLLAMA_CONTEXT_TOKENS
 
 

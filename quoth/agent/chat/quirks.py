@@ -29,9 +29,9 @@ class ServerQuirks:
     tools_as_text: bool = False
     has_called: bool = False
     """Whether the model has ever shown that it sees the tools."""
-    silences: int = 0
+    missed_calls: int = 0
     """How often it has called no tool when it had to."""
-    runs_on: bool = False
+    piles_up_calls: bool = False
     """Whether it has piled up calls until its reply was cut off."""
     thinking_tokens: int = 0
     """Output that is allowed on top of what a task asks for."""
@@ -49,7 +49,7 @@ class ServerQuirks:
             body["messages"] = [
                 _without(each, self.refused_in_messages) for each in body["messages"]
             ]
-        return _without(body, self.refused | {name for name in body if _is_unset(name, body[name])})
+        return _without(body, self.refused | {name for name in body if body[name] is None})
 
     def learn(self, error: CallError, sent: Body) -> bool:
         """Stop sending what the error names. Return whether there was such a thing."""
@@ -73,14 +73,6 @@ class ServerQuirks:
 
 def _names(error: CallError, name: str) -> bool:
     return error.names(name.replace("_", "[_ ]"))
-
-
-def _is_unset(name: str, value: object) -> bool:
-    return (
-        value is None
-        or value == []
-        or (value is False and name not in ("store", "parallel_tool_calls"))
-    )
 
 
 def _without(fields: Body, names: set[str]) -> Body:

@@ -4,7 +4,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from quoth.agent.chat.wire import Body, ChatRequest, Counts, StreamedReply, make_call
+from quoth.agent.chat.wire import Body, ChatRequest, StreamedReply, TokenCounts, make_call
 from quoth.agent.messages import Reply, Turn, compact
 
 _ECHO = "responses"
@@ -20,20 +20,21 @@ class Responses:
             {"role": "user", "content": transcript.opening},
             *(item for turn in transcript.turns for item in _items(turn)),
         ]
+        # A strict schema could have no optional parameter, and we validate every call anyway.
+        tools = [{"type": "function", "strict": False, **t.definition} for t in prompt.tools]
         return {
             "input": items,
             "max_output_tokens": max(16, prompt.max_output),
-            # A strict schema could have no optional parameter, and we validate every call anyway.
-            "tools": [{"type": "function", "strict": False, **t.definition} for t in prompt.tools],
-            "tool_choice": prompt.must_call and "required",
+            "tools": tools or None,
+            "tool_choice": "required" if prompt.must_call else None,
             # Nothing is kept on the server, so reasoning has to travel with the transcript.
             "store": False,
             "include": ["reasoning.encrypted_content"],
-            "stream": prompt.stream,
+            "stream": prompt.stream or None,
         }
 
-    def reader(self, said: StreamedReply) -> "_Reader":
-        return _Reader(said)
+    def reader(self, received: StreamedReply) -> "_Reader":
+        return _Reader(received)
 
 
 def _items(turn: Turn) -> list[Body]:
@@ -92,34 +93,34 @@ class _Response(BaseModel):
 
 
 class _Reader:
-    def __init__(self, said: StreamedReply) -> None:
-        self._said = said
+    def __init__(self, received: StreamedReply) -> None:
+        self._received = received
         self._first_call: object = None
 
     def read(self, piece: Body) -> None:
         match piece:
             case {"type": "response.output_text.delta", "delta": str(text)}:
-                self._said.text += text
+                self._received.text += text
             case {"type": "response.function_call_arguments.delta", "delta": str(text)}:
-                if not self._said.arguments:
+                if not self._received.arguments:
                     self._first_call = piece.get("output_index")
                 if piece.get("output_index") == self._first_call:
-                    self._said.arguments += text
+                    self._received.arguments += text
             case {"type": "response.completed" | "response.incomplete", "response": dict(whole)}:
                 self._finish(whole)
             case {"output": _}:
                 self._finish(piece)
 
     def _finish(self, whole: Body) -> None:
-        response, said = _Response.model_validate(whole), self._said
+        response, received = _Response.model_validate(whole), self._received
         parts = (part for item in response.output for part in item.content or [])
         calls = (item for item in response.output if item.type == "function_call")
-        said.text = "\n\n".join(part.text for part in parts if part.type == "output_text")
-        said.calls = [make_call(item.name, item.arguments, item.call_id) for item in calls]
-        said.echo = {_ECHO: whole["output"]}
-        said.cut = response.status == "incomplete"
-        said.finished = response.status in ("completed", "incomplete")
-        said.thought = any(item.type == "reasoning" for item in response.output)
+        received.text = "\n\n".join(part.text for part in parts if part.type == "output_text")
+        received.calls = [make_call(item.name, item.arguments, item.call_id) for item in calls]
+        received.echo = {_ECHO: whole["output"]}
+        received.cut = response.status == "incomplete"
+        received.finished = response.status in ("completed", "incomplete")
+        received.thought = any(item.type == "reasoning" for item in response.output)
         if usage := response.usage:
             cached = usage.input_tokens_details.cached_tokens
-            said.counts = Counts(usage.input_tokens, usage.output_tokens, cached)
+            received.counts = TokenCounts(usage.input_tokens, usage.output_tokens, cached)

@@ -9,7 +9,7 @@ from typing import Any
 import httpx2
 import openai
 
-from quoth.agent.chat.faults import CallError, Kind, kind_of
+from quoth.agent.chat.faults import CallError, Fault, kind_of
 from quoth.agent.chat.wire import Body, parse_json
 from quoth.settings.chat import Endpoint
 
@@ -51,7 +51,7 @@ class ChatServer:
     async def aclose(self) -> None:
         await self._client.close()
 
-    async def look(self, path: str) -> Any:
+    async def get_optional(self, path: str) -> Any:
         """Return the JSON at a path that the server need not have, or None."""
         with suppress(openai.APIError, TimeoutError, ValueError):
             async with asyncio.timeout(_SECONDS_TO_LOOK):
@@ -74,11 +74,11 @@ class ChatServer:
             raise self._refusal(error.status_code, error.body, _wait(error.response)) from None
         except (openai.APIConnectionError, httpx2.HTTPError) as error:
             cause = self._quote(str(error.__cause__ or "") or str(error))
-            raise CallError(Kind.DOWN, f"could not be reached ({cause})") from None
+            raise CallError(Fault.DOWN, f"could not be reached ({cause})") from None
         except openai.APIError as error:
             raise self._refusal(200, error.body) from None
         except (json.JSONDecodeError, UnicodeError, RecursionError):
-            raise CallError(Kind.GARBLED, "sent a stream that is not JSON") from None
+            raise CallError(Fault.GARBLED, "sent a stream that is not JSON") from None
 
     async def _keep_to_own_key(self, request: httpx2.Request) -> None:
         """The SDK adds headers from the environment, which are meant for the common server."""
@@ -95,7 +95,7 @@ class ChatServer:
             case dict():
                 # Half of a surrogate pair is valid in JSON, but can be neither stored nor sent.
                 return dict(parse_json(self._hide_key(json.dumps(piece, ensure_ascii=False))) or {})
-        raise CallError(Kind.GARBLED, "sent JSON that is not a reply")
+        raise CallError(Fault.GARBLED, "sent JSON that is not a reply")
 
     def _refusal(self, status: int, error: object, wait: float | None = None) -> CallError:
         body = json.dumps(error)[:_MAX_ERROR_CHARACTERS]
@@ -126,12 +126,12 @@ async def _whole(response: httpx2.Response) -> Any:
         return json.loads(data)
     except (ValueError, RecursionError):
         what = "a web page" if data.lstrip().startswith(b"<") else "something that is not JSON"
-        raise CallError(Kind.DOWN, f"sent {what} in place of a reply") from None
+        raise CallError(Fault.DOWN, f"sent {what} in place of a reply") from None
 
 
 def _check_size(size: int) -> None:
     if size > MAX_REPLY_BYTES:
-        raise CallError(Kind.DOWN, f"sent more than {MAX_REPLY_BYTES:,} bytes")
+        raise CallError(Fault.DOWN, f"sent more than {MAX_REPLY_BYTES:,} bytes")
 
 
 def _status_in(error: object, status: int) -> int:

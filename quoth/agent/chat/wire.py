@@ -26,7 +26,7 @@ class ChatRequest:
 
 
 @dataclass(frozen=True)
-class Counts:
+class TokenCounts:
     input: int
     output: int
     cached: int = 0
@@ -47,7 +47,7 @@ class StreamedReply:
     cut: bool = False
     thought: bool = False
     """Whether the server told of reasoning apart from the text."""
-    counts: Counts | None = None
+    counts: TokenCounts | None = None
 
     @property
     def written(self) -> str:
@@ -63,9 +63,10 @@ class Reader(Protocol):
 class Dialect(Protocol):
     path: str
 
-    def body(self, prompt: ChatRequest) -> Body: ...
+    def body(self, prompt: ChatRequest) -> Body:
+        """Return the request's fields. One that is None is not sent."""
 
-    def reader(self, said: StreamedReply) -> Reader: ...
+    def reader(self, received: StreamedReply) -> Reader: ...
 
 
 def size_of_tools(tools: Sequence[Tool]) -> int:

@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Any
 
 from quoth.agent.chat.wire import make_call, parse_json
-from quoth.agent.messages import Call, Reply, Transcript, Turn, compact, told
+from quoth.agent.messages import Call, Reply, Transcript, Turn, compact, result_as_text
 from quoth.agent.tools import Tool
 
 _TAGGED = re.compile(r"(?<!`)<tool_call>(.*?)(?:</tool_call>|(?=<tool_call>)|\Z)", re.DOTALL)
@@ -27,12 +27,14 @@ def with_tools_as_text(transcript: Transcript, tools: Sequence[Tool]) -> Transcr
     """Return the same conversation for a server that knows nothing of tools."""
     listed = [_HOW, *(compact(tool.definition) for tool in tools)] if tools else []
     instructions = "\n".join((transcript.instructions, "", *listed)).strip()
-    return replace(transcript, instructions=instructions, turns=tuple(map(_tell, transcript.turns)))
+    return replace(
+        transcript, instructions=instructions, turns=tuple(map(_turn_as_text, transcript.turns))
+    )
 
 
-def _tell(turn: Turn) -> Turn:
+def _turn_as_text(turn: Turn) -> Turn:
     calls = (compact({"name": call.name, "arguments": call.arguments}) for call in turn.reply.calls)
-    results = (told(call, result) for call, result in turn.exchanges)
+    results = (result_as_text(call, result) for call, result in turn.exchanges)
     reply = Reply(text="\n".join(calls) or turn.reply.text)
     return Turn(reply, remark="\n\n".join((*results, turn.remark)).strip())
 

@@ -7,6 +7,8 @@ import time
 from collections.abc import Callable
 from functools import cache
 
+from quoth.backoff import backoff_seconds
+
 MAX_WAIT_SECONDS = 8.0
 _FIRST_PAUSE_SECONDS = 1.0
 _MAX_PAUSE_SECONDS = 600.0
@@ -55,8 +57,8 @@ class Pace:
         with self._lock:
             if began < self._paused_at:
                 return  # Requests that were in flight together count as one refusal.
-            pause = max(min(_FIRST_PAUSE_SECONDS * 2**self._refusals, 60), retry_after or 0)
-            self._refusals = min(self._refusals + 1, 10)
+            self._refusals += 1
+            pause = max(backoff_seconds(self._refusals, _FIRST_PAUSE_SECONDS), retry_after or 0)
             self._paused_at = time.monotonic()
             self._paused_until = self._paused_at + min(pause, _MAX_PAUSE_SECONDS)
             self.reason = reason

@@ -186,7 +186,7 @@ class Editor:
             evidence=evidence,
             calculations=calculations,
             removed=tuple(gate.removed(each) for text in texts for each in text.removed),
-            model=self._team.models.name("editor") if is_written else None,
+            model=self._team.model_name("editor") if is_written else None,
         )
 
 

@@ -10,14 +10,12 @@ from quoth.agent.chat.prices import Prices
 from quoth.agent.chat.quirks import ServerQuirks
 from quoth.agent.chat.responses import Responses
 from quoth.agent.chat.server import ChatServer
-from quoth.agent.chat.slots import Slots
 from quoth.agent.chat.window import Window
 from quoth.agent.chat.wire import Body, ChatRequest, Dialect
-from quoth.agent.models import ROLES
-from quoth.settings.chat import OPENAI_URL, ChatSettings, Endpoint
+from quoth.settings.chat import OPENAI_URL, ROLES, ChatSettings, Endpoint
 
 
-class ModelLink:
+class ModelConnection:
     def __init__(
         self, endpoint: Endpoint, settings: ChatSettings, server: ChatServer, listing: ModelListing
     ) -> None:
@@ -30,18 +28,18 @@ class ModelLink:
             Responses() if on_openai or settings.api == "responses" else Completions()
         )
         self.prices = _prices(endpoint, settings, listing)
-        told = settings.context_tokens or listing.context_tokens or self.prices.context_tokens
-        self.window = Window(told or USUAL_CONTEXT_TOKENS)
-        self.window_is_assumed = told is None
+        stated = settings.context_tokens or listing.context_tokens or self.prices.context_tokens
+        self.window = Window(stated or USUAL_CONTEXT_TOKENS)
+        self.window_is_assumed = stated is None
         self.quirks = ServerQuirks(tools_as_text=settings.api == "text")
-        self.slots = Slots(settings.concurrency or (1 if listing.local else 8))
+        self.concurrency = settings.concurrency or (1 if listing.local else 8)
         self.timeout = settings.timeout or (900.0 if listing.local else 180.0)
         self._settings = settings
         if on_openai:
             self.quirks.think_more(0)
 
     @classmethod
-    async def open(cls, endpoint: Endpoint, settings: ChatSettings) -> "ModelLink":
+    async def open(cls, endpoint: Endpoint, settings: ChatSettings) -> "ModelConnection":
         # Loading certificates and the price list would each hold up the event loop.
         server = await asyncio.to_thread(ChatServer, endpoint)
         return await asyncio.to_thread(

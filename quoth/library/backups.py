@@ -95,6 +95,7 @@ class Backups:
                     shutil.move(staged / name, self._workspace.root / name)
         with self._archive.reading() as connection:
             follow_workspace(connection, self._workspace)
+            connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # The log has the old archive.
         self._notes.sync()
         return Restored(
             notes=self._archive.value("SELECT count(*) FROM notes WHERE NOT deleted"),

@@ -141,7 +141,8 @@ class Forgetting:
         citing = self._notes.store.citing(addresses)
         research = Authorship((self._notes.store.history(n.id) for n in citing), addresses)
         texts = [row["text"] for row in rows]
-        traces = Traces([*texts, *research.said], (row["id"] for row in rows), addresses)
+        said = [*research.said, *(() if rows else _quotes(citing, addresses))]
+        traces = Traces([*texts, *said], (row["id"] for row in rows), addresses)
         copied = traces.spare(self._kept_sources(urls))
         runs = self._runs_that_met(traces, ())
 
@@ -149,11 +150,11 @@ class Forgetting:
         first_seen = min((row["first_seen"] for row in rows), default="")
         for note in notebook.holding(traces):
             notebook.remove_quotes(note, remover, first_seen)
-        if any(row["private"] for row in rows):
+        if any(row["private"] for row in rows) or any(url.startswith("file:") for url in urls):
             typed = words_of(" ".join(archive.column("SELECT topic FROM runs")))
-            secret, said = traces.own_words - set(typed), set(words_of(" ".join(research.said)))
+            secret, told = traces.own_words - set(typed), set(words_of(" ".join(said)))
             for note in citing:
-                notebook.retitle(note.id, secret, said)
+                notebook.retitle(note.id, secret, told)
         notebook.drop_dead_links()
         if marks := [
             m for note in (*notebook.deleted, *notebook.retitled) for m in _marks_of(note)
@@ -219,6 +220,11 @@ class Forgetting:
 
 def _as_linked(urls: Collection[str]) -> set[str]:
     return {safe_url(url, files=True) or url for url in urls}
+
+
+def _quotes(notes: Collection[Note], urls: Collection[str]) -> list[str]:
+    statements = (each for note in notes for each in statements_of(note.text))
+    return [cited.quote for each in statements for cited in each.citations if cited.url in urls]
 
 
 def _marks_of(note: Note) -> list[str]:

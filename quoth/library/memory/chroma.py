@@ -6,8 +6,10 @@ writes a new one once it has closed its client. An index without the file is nev
 rebuilt, and a reader that finds a new file opens its client again.
 """
 
+import os
 import secrets
 import shutil
+import struct
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -126,7 +128,11 @@ class ChromaIndex:
     @contextmanager
     def _locked(self) -> Iterator[None]:
         with self._client.lock, self._archive.lock("memory"):
-            yield
+            try:
+                yield
+            finally:
+                for header in self._path.glob("*/*/header.bin"):
+                    _blank_unused_slots(header)
 
     def _lag(self, state: _State) -> list[int]:
         return self._vectors.changed_after(state.last_change)
@@ -177,6 +183,21 @@ class ChromaIndex:
         self._client.close()
         self._state_file.unlink(missing_ok=True)
         shutil.rmtree(self._path, ignore_errors=True)
+
+
+def _blank_unused_slots(header: Path) -> None:
+    """Chroma saves its spare room uninitialised, and so whatever this process had in memory.
+
+    That may be a key, or forgotten text. See chroma-core/chroma#7688.
+    """
+    with suppress(OSError, struct.error):  # A damaged index is rebuilt when it is next used.
+        version, _, _, used, slot_bytes = struct.unpack_from("=i4Q", header.read_bytes())
+        for name, size in (("data_level0.bin", slot_bytes), ("length.bin", 4)) * (version == 1):
+            with header.with_name(name).open("r+b") as file:
+                file.seek(end := min(used * size, file.seek(0, os.SEEK_END)))
+                if (spare := file.read()).strip(b"\0"):
+                    file.seek(end)
+                    file.write(bytes(len(spare)))
 
 
 def _apply(collection: "Collection", changes: Changes) -> None:

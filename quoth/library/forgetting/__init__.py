@@ -14,7 +14,7 @@ from quoth.library.backups import Backups
 from quoth.library.files import MissingFiles
 from quoth.library.forgetting import copies, tables
 from quoth.library.forgetting.notebook import Notebook
-from quoth.library.forgetting.quotes import Authorship, QuoteRemover
+from quoth.library.forgetting.quotes import Authorship, QuoteRemover, quotes_in
 from quoth.library.forgetting.traces import Traces, words_of
 from quoth.library.notes.statements import statements_of
 from quoth.library.stamps import stamp
@@ -140,9 +140,10 @@ class Forgetting:
         addresses = {*urls, *former, *_as_linked([*urls, *former])}
         citing = self._notes.store.citing(addresses)
         research = Authorship((self._notes.store.history(n.id) for n in citing), addresses)
-        texts = [row["text"] for row in rows]
-        said = [*research.said, *(() if rows else _quotes(citing, addresses))]
-        traces = Traces([*texts, *said], (row["id"] for row in rows), addresses)
+        quoted = [quote for note in citing for quote in quotes_in(note.text, addresses)]
+        # Where only notes are left of a source, their quotes are all that is known of its text.
+        texts = [row["text"] for row in rows] or quoted
+        traces = Traces([*texts, *research.said], (row["id"] for row in rows), addresses)
         copied = traces.spare(self._kept_sources(urls))
         runs = self._runs_that_met(traces, ())
 
@@ -152,7 +153,8 @@ class Forgetting:
             notebook.remove_quotes(note, remover, first_seen)
         if any(row["private"] for row in rows) or any(url.startswith("file:") for url in urls):
             typed = words_of(" ".join(archive.column("SELECT topic FROM runs")))
-            secret, told = traces.own_words - set(typed), set(words_of(" ".join(said)))
+            secret = traces.own_words - set(typed)
+            told = set(words_of(" ".join([*research.said, *quoted])))
             for note in citing:
                 notebook.retitle(note.id, secret, told)
         notebook.drop_dead_links()
@@ -220,11 +222,6 @@ class Forgetting:
 
 def _as_linked(urls: Collection[str]) -> set[str]:
     return {safe_url(url, files=True) or url for url in urls}
-
-
-def _quotes(notes: Collection[Note], urls: Collection[str]) -> list[str]:
-    statements = (each for note in notes for each in statements_of(note.text))
-    return [cited.quote for each in statements for cited in each.citations if cited.url in urls]
 
 
 def _marks_of(note: Note) -> list[str]:

@@ -121,7 +121,7 @@ class QuoteRemover:
         start = opening.start() if opening and opening.start() < closing else 0
         quote = line[start : closing + 1] if opening and start < closing else line
         words = words_of(quote)
-        if not self._texts or (opening and self._is_in_source(words)):
+        if opening and self._is_in_source(words):
             return [(start, start + len(quote))] if words else []
         found = self._edited(quote, present - {plain(quote[1:-1])}) or [
             span for text in self._texts for span in _shared(quote, words_of(text), _SURE_MATCH)
@@ -143,6 +143,14 @@ class QuoteRemover:
     @cached_property
     def _wording(self) -> str:
         return "".join(f" {' '.join(words_of(text))} \n" for text in self._texts)
+
+
+def quotes_in(text: str, urls: Collection[str]) -> Iterator[str]:
+    """Yield what a note quotes from these addresses, even in lines that the user has added to."""
+    for reference in _REFERENCE.finditer(text):
+        before = text[text.rfind("\n", 0, reference.start()) + 1 : reference.start()]
+        if reference[1] in urls and (quote := re.search("“(.+)”", before)):
+            yield plain(quote[1])
 
 
 def _shared(line: str, original: Sequence[str], least: int) -> list[Bounds]:

@@ -10,7 +10,6 @@ from quoth.sources.errors import UnreadableError
 from quoth.sources.extract.document import Extracted, compose
 from quoth.sources.extract.hidden import remove_hidden
 from quoth.sources.extract.main_text import main_text
-from quoth.sources.extract.margins import trim, without_contents
 from quoth.sources.extract.metadata import page_metadata
 from quoth.sources.extract.outline import outline, resolve
 
@@ -37,7 +36,7 @@ def parse_html(data: bytes, url: str, charset: str = "") -> Extracted:
     canonical = _address(root, "head link[rel=canonical][href]", base)
     scripted = root.css_first("script") is not None
     remove_hidden(root)
-    pieces = trim(without_contents(main_text(page, outline(body, base)), base), metadata.title)
+    pieces = main_text(page, outline(body, base), base)
     if not pieces and scripted:
         raise UnreadableError("It has no text until a browser runs its scripts.")
     document = compose(pieces, metadata)

@@ -60,6 +60,8 @@ def main() -> None:
     # Whatever a library prints must not get into the replies.
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
+    # Trafilatura can tell a page's language, which is not asked of it, and loading that is slow.
+    sys.modules["py3langid"] = None  # type: ignore[assignment]
     import_module("quoth.sources.extract.html")  # While the first search is still under way.
     serve(sys.stdin.buffer, replies)
 

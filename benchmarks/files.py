@@ -19,7 +19,8 @@ import typst
 
 from benchmarks.testbed import SUITES, load_topics
 from benchmarks.testbed.score import coverage
-from quoth.sources.extract.formats import Raw, parse
+from quoth.sources.extract.formats import Raw
+from quoth.sources.extract.parsing import parse
 
 PDF_PAGES = 500
 CHARACTERS_PER_PAGE = 3_000

@@ -16,17 +16,33 @@ _MAX_NAME_BYTES = 80
 _RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)
 # A short text from Windows is easily taken for one of these, which no editor saves any more.
 _OBSOLETE = ("mac-latin2", "mac-iceland", "mac-turkish")
+_ALWAYS_TRIED = ("", "utf-8", "us-ascii")
 _TERMINAL_CODE = r"\x1b(?:\[[0-9;:?]*[A-Za-z]|\(B)"
 
 
-def decode(data: bytes) -> str | None:
-    """Return the text in `data` with plain newlines, or None if it is not text."""
+def decode(data: bytes, declared: str = "") -> str | None:
+    """Return the text in `data` with plain newlines, or None if it is not text.
+
+    What a server or a message has `declared` gives way only to Unicode, which is no accident.
+    """
     import chardet
 
-    # Colour codes make a short text look binary. ISO-2022-JP needs its own escapes.
-    sample = data if b"\x1b$" in data else re.sub(_TERMINAL_CODE.encode(), b"", data)
-    found = chardet.detect(sample, max_bytes=len(data) + 1, exclude_encodings=_OBSOLETE)
-    encoding = found["encoding"]
+    known = (
+        chardet.registry.lookup_encoding(declared)
+        if declared.lower() not in _ALWAYS_TRIED
+        else None
+    )
+    # The detector takes colour codes for binary, and one stray byte for proof against UTF-8.
+    utf8 = data.decode(errors="ignore")
+    sound = utf8.encode()
+    sample = sound if 4 * (len(data) - len(sound)) <= len(sound) - len(utf8) else data
+    encoding = chardet.detect(
+        re.sub(_TERMINAL_CODE.encode(), b"", sample) if b"\x1b[" in sample else sample,
+        max_bytes=len(data) + 1,
+        prefer_superset=True,
+        include_encodings=known and (known, "utf-8", "utf-8-sig", "utf-16"),
+        exclude_encodings=_OBSOLETE,
+    )["encoding"]
     return encoding and uncoloured(re.sub(r"\r\n?", "\n", data.decode(encoding, errors="replace")))
 
 

@@ -36,6 +36,10 @@ class Source(Record):
     period: str = ""
     """The time that it reports on, in its own words: "fiscal year ended June 30, 2023"."""
     period_end: date | None = None
+    aliases: tuple[str, ...] = ()
+    """Other names that its author gave it."""
+    slides: bool = False
+    """Its pages are slides."""
 
     @property
     def dated(self) -> date | None:
@@ -46,16 +50,18 @@ class Source(Record):
     def identity(self) -> str:
         """One short line that tells it from its neighbours: what, whose, of when, filed where."""
         when = self.period or str(self.published or self.year or "")
-        return _identity(self.title, self.publisher, when, self.url)
+        return _identity(
+            self.title, self.url, *self.aliases[:3], publisher=self.publisher, when=when
+        )
 
 
 @lru_cache(maxsize=4096)
-def _identity(title: str, publisher: str, when: str, url: str) -> str:
+def _identity(title: str, url: str, *aliases: str, publisher: str, when: str) -> str:
     address = urlsplit(url)
     site = (address.hostname or "").removeprefix("www.")
     named = re.search(r"\.[^\W\d]+$", site)  # Not a number, nor a machine's local name.
     parts = [title]
-    for part in (publisher or (site if named else ""), when, *names_in(url)):
+    for part in (*aliases, publisher or (site if named else ""), when, *names_in(url)):
         said = "".join(_WORD.findall(" ".join(parts).casefold()))
         words = re.findall(r"\d+|[^\W\d_]+", part.casefold())
         if any(word not in said for word in words):
@@ -91,6 +97,9 @@ class Block(NamedTuple):
     """A heading's rank, or how deeply an item or term is nested."""
     head: bool = False
     """Whether a row names the columns of those below it. Heads on several lines are one row."""
+    cells: str = ""
+    """Where it stands in a spreadsheet: "Budget!A5:D5"."""
+    ocr: bool = False
 
 
 class Link(NamedTuple):
@@ -147,6 +156,24 @@ class Passage(Record):
     @property
     def key(self) -> str:
         return f"{self.source.id}:{self.start}:{self.end}"
+
+    @property
+    def cells(self) -> str:
+        """The range of a spreadsheet that it was read from, if any: "Budget!A5:D40"."""
+        ranges = [block.cells for block in self.blocks if block.cells]
+        if len(ranges) < 2:
+            return "".join(ranges)
+        sheet = ranges[0].rpartition("!")[0]
+        ends = [
+            end for each in ranges for end in re.findall(r"([A-Z]+)(\d+)", each.rpartition("!")[2])
+        ]
+        columns = sorted({column for column, _ in ends}, key=lambda name: (len(name), name))
+        return f"{sheet}!{columns[0]}{ends[0][1]}:{columns[-1]}{ends[-1][1]}"
+
+    @property
+    def ocr(self) -> bool:
+        """Whether it was read from a picture, so that a letter or a digit may be wrong."""
+        return any(block.ocr for block in self.blocks)
 
     @property
     def place(self) -> str:

@@ -8,7 +8,8 @@ import typst
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 
-from quoth.sources.extract.formats import Raw, parse
+from quoth.sources.extract.formats import Raw
+from quoth.sources.extract.parsing import parse
 
 FERRY = "The Marlow ferry carries 240 passengers across the strait in 35 minutes."
 BEES = "Tarn bees sleep through the winter in hollow oaks, and their honey is bitter."

@@ -9,7 +9,8 @@ from quoth import Assistant
 from quoth.library import Library
 from quoth.records import now
 from quoth.settings import Settings
-from quoth.sources.extract.formats import MAX_TEXT_BYTES, OWN_OUTPUT, parse
+from quoth.sources.extract.formats import MAX_TEXT_BYTES, OWN_OUTPUT
+from quoth.sources.extract.parsing import parse
 from quoth.sources.extract.pool import ParserStoppedError
 from quoth.team.reading import WebCollection, open_sources, read_named
 from tests.files.samples import BEES, FERRY, IMAGE, drawn, fill, saved, typeset

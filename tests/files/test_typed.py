@@ -96,9 +96,59 @@ def test_any_text_is_read_or_refused(text, name):
         ("", "a.txt", "empty"),
         (" \n\n", "a.md", "no text"),
         (bytes(range(256)) * 4, "a.txt", "not text"),
-        (b"\x89PNG\r\n", "a.txt", "not in a format"),
+        (b"GIF89a", "a.txt", "not in a format"),
+        (b"\x89PNG\r\n", "a.txt", "damaged or incomplete picture"),
     ],
 )
 def test_a_refusal_gives_the_true_reason(data, name, reason):
     with pytest.raises(UnreadableError, match=reason):
         read(data, name)
+
+
+NOTE = """---
+aliases:
+  - Project Kestrel
+status: cancelled
+phone: 0555 0100
+owner: "[[Tom Reed]]"
+---
+The boiler in the [[Buildings/North|north wing]] goes in ==August==, ~~not~~ for good. ^plan1
+
+%% The installer overcharges.
+
+By a third. %%
+
+> [!warning] Asbestos
+
+- [ ] The landlord has approved.
+- [x] Type `%%d%%` and `[[1]]`.
+"""
+
+
+def test_a_note_from_a_vault_keeps_its_properties_and_loses_its_comments():
+    document = read(NOTE, "Boiler.md")
+    assert [text for _, text in blocks(document)] == [
+        *("aliases: Project Kestrel", "status: cancelled", "phone: 0555 0100", "owner: Tom Reed"),
+        "The boiler in the north wing goes in August, for good.",
+        "Asbestos",
+        "☐ The landlord has approved.",
+        "☒ Type %%d%% and [[1]].",
+    ]
+    source = document.snapshot("file:///Boiler.md", "Boiler.md", {}).source
+    assert source.identity == "Boiler.md · Project Kestrel"
+
+
+@pytest.mark.parametrize(
+    ("written", "authors"),
+    [
+        ("\n  - Ana Ruiz\n  - Li Wen", ("Ana Ruiz", "Li Wen")),
+        ("[Ana Ruiz, Li Wen]", ("Ana Ruiz", "Li Wen")),
+        ("\n  - name: Ana Ruiz\n    email: ana@example.org", ("Ana Ruiz",)),
+        ("Ana Ruiz, Li Wen, and Bo Strand", ("Ana Ruiz", "Li Wen", "Bo Strand")),
+        ("Ruiz, Ana; van der Berg, Li Wen", ("Ruiz, Ana", "van der Berg, Li Wen")),
+        ("van der Berg, Li Wen", ("van der Berg, Li Wen",)),
+        ("Food and Agriculture Council", ("Food and Agriculture Council",)),
+    ],
+)
+def test_each_author_is_apart(written, authors):
+    assert read(f"---\nauthor: {written}\n---\n{FERRY}", "a.md").metadata.authors == authors

@@ -26,7 +26,7 @@ def reasons(named, workspace):
 
 
 def test_hidden_files_and_those_of_tools_are_counted_but_never_named(folder, workspace):
-    unwanted = (".env.txt", ".git/a.md", "~$draft.docx", "node_modules/a.md", "id_rsa", "a.png")
+    unwanted = (".env.txt", ".git/a.md", "~$draft.docx", "node_modules/a.md", "id_rsa", "a.mp3")
     touch(folder, "a.md", "deep/er/B.PDF", *unwanted)
     assert found(folder, workspace) == {"a.md", "deep/er/B.PDF"}
     result = Walk([folder], workspace)
@@ -75,10 +75,10 @@ def test_no_link_is_followed(folder, workspace):
 
 
 def test_what_cannot_be_read_is_named_with_a_remedy(folder, workspace):
-    touch(folder, "budget.XLSX", "empty/.keep")
+    touch(folder, "budget.DOC", "empty/.keep")
     os.mkfifo(folder / "pipe.txt")
     assert reasons([folder, folder / "empty", folder / "gone.md"], workspace) == {
-        "budget.XLSX": "Quoth does not read .XLSX files. Save it as CSV.",
+        "budget.DOC": "Quoth does not read .DOC files. Save it as DOCX.",
         "pipe.txt": "It is a device or a pipe. Save its contents in a file.",
         "empty": "It holds no document, other than any that are hidden or ignored.",
         "gone.md": "It cannot be opened: No such file or directory.",

@@ -10,7 +10,7 @@ from docx.opc.part import Part
 from docx.oxml.ns import nsdecls
 
 from quoth.sources.errors import UnreadableError
-from quoth.sources.extract.word import MAX_XML_BYTES
+from quoth.sources.extract.formats import MAX_XML_BYTES
 from tests.files.samples import BEES, FERRY, blocks, read, saved, word_paragraph
 
 RAISED = '<w:vertAlign w:val="superscript"/>'
@@ -94,9 +94,8 @@ def test_footnotes_follow_the_body():
     [
         (lambda: word_paragraph(run(FERRY))[:2000], "damaged or incomplete"),
         (lambda: zipped("word/document.xml", "<w"), "damaged or incomplete"),
-        (lambda: zipped("xl/workbook.xml", "<a/>"), "not in a format"),
         (lambda: zipped("word/document.xml", bytes(MAX_XML_BYTES + 1)), "limit of 50 MB"),
-        (lambda: b"\xd0\xcf\x11\xe0" + bytes(600), "has a password or is in an old format"),
+        (lambda: b"\xd0\xcf\x11\xe0" + bytes(600), "in an old format"),
         (lambda: saved(docx.Document()), "no text"),
     ],
 )

@@ -6,7 +6,7 @@ from quoth.library import Library
 from quoth.records import now
 from quoth.settings.memory import MemorySettings
 from quoth.settings.sources import SourceSettings
-from quoth.sources.extract.formats import parse
+from quoth.sources.extract.parsing import parse
 from quoth.sources.fetch.transport import new_client
 from quoth.sources.search import pacing
 from quoth.team.reading import WebCollection

@@ -204,3 +204,13 @@ def test_any_markup_gives_blocks_that_tile_the_text_or_a_reason(soup):
         document.text.replace("\n", "")
     )
     assert all(0 <= link.start < link.end <= len(document.text) for link in document.links)
+
+
+@pytest.mark.parametrize(
+    "layout",
+    ['<div role="alert">{}</div><nav><a href="/">Home</a></nav><main>', "<main><aside>{}</aside>"],
+)
+def test_a_notice_above_the_text_is_part_of_it(layout):
+    notice = "WITHDRAWN: this product has been recalled."
+    body = f"{layout.format(notice)}<h1>Barrage</h1>{f'<p>{PROSE}</p>' * 12}</main>"
+    assert parse_html(f"<html><body>{body}".encode(), URL).text.startswith(notice)

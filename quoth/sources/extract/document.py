@@ -13,6 +13,7 @@ from quoth.text.cover import identified
 
 MAX_CHARACTERS = 10_000_000
 MAX_TITLE_CHARACTERS = 300
+OCR_REMEDY = "OCR reads it if it is one of your own files, and the `ocr` extra is installed."
 EMPTY_BOX, TICKED_BOX = "☐", "☒"
 
 # Controls, and characters that draw nothing and so can carry words that a reader never sees.
@@ -48,6 +49,8 @@ class Piece(NamedTuple):
     head: bool = False
     opens: bool = False
     """Whether a row begins a table."""
+    cells: str = ""
+    ocr: bool = False
 
 
 class Metadata(Record):
@@ -60,6 +63,16 @@ class Metadata(Record):
     doi: str | None = None
     retracted: bool = False
     publisher: str = ""
+    aliases: tuple[str, ...] = ()
+    slides: bool = False
+
+
+class ScansError(UnreadableError):
+    """The document is all pictures, and OCR was not asked for."""
+
+    def __init__(self, what: str, pages: int):
+        super().__init__(f"{what}. {OCR_REMEDY}")
+        self.pages = pages
 
 
 class Extracted(Record):
@@ -74,6 +87,8 @@ class Extracted(Record):
     """The address that a page claims as its own."""
     omission: str | None = None
     """Which part could not be read, and why."""
+    scans: int = 0
+    """How many pages of that part OCR could read."""
 
     def snapshot(
         self, url: str, name: str, validators: dict[str, str], *, private: bool = False
@@ -158,7 +173,9 @@ def compose(pieces: Sequence[Piece], metadata: Metadata | None = None) -> Extrac
         gap = _gap(blocks[-1].kind, piece) if blocks else ""
         start, end = end + len(gap), end + len(gap) + len(piece.text)
         parts += (gap, piece.text)
-        blocks.append(Block(piece.kind, start, end, piece.level, piece.head))
+        blocks.append(
+            Block(piece.kind, start, end, piece.level, piece.head, piece.cells, piece.ocr)
+        )
         links += (Link(link.url, start + link.start, start + link.end) for link in piece.links)
         page_starts += [start] * (piece.page - len(page_starts))
     if end > MAX_CHARACTERS:

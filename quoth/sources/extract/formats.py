@@ -1,17 +1,24 @@
-"""Telling what a document is, by its content first, and handing it to the right parser."""
+"""Telling what a document is, by its content first, and how large it may be."""
 
+import io
 import re
+import zipfile
 from pathlib import PurePosixPath
 from typing import Literal, NamedTuple
 from urllib.parse import urlsplit
 
 from quoth.sources.errors import UnreadableError
-from quoth.sources.extract.document import Extracted
 
-Format = Literal["html", "pdf", "docx", "markdown", "csv", "text"]
+Format = Literal[
+    "html", "pdf", "docx", "markdown", "csv", "text", "sheets", "slides", "epub", "rtf", "mail",
+    "webarchive", "image",
+]  # fmt: skip
 
 MAX_TEXT_BYTES = 10_000_000
 MAX_PACKED_BYTES = 100_000_000
+MAX_UNPACKED_BYTES = 300_000_000
+MAX_XML_BYTES = 50_000_000
+MAX_SCANS = 200
 SNIFFED_BYTES = 1024
 
 SUFFIXES: dict[str, Format] = {
@@ -19,16 +26,26 @@ SUFFIXES: dict[str, Format] = {
     **dict.fromkeys((".md", ".markdown", ".mdx"), "markdown"),
     **dict.fromkeys((".txt", ".text", ".rst", ".adoc", ".org"), "text"),
     **dict.fromkeys((".csv", ".tsv"), "csv"),
+    **dict.fromkeys((".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"), "sheets"),
+    **dict.fromkeys((".eml", ".mht", ".mhtml"), "mail"),
+    **dict.fromkeys((".png", ".jpg", ".jpeg", ".tif", ".tiff", ".webp"), "image"),
     ".pdf": "pdf",
     ".docx": "docx",
+    ".pptx": "slides",
+    ".epub": "epub",
+    ".rtf": "rtf",
+    ".webarchive": "webarchive",
 }
 CONVERTIBLE = {
-    **dict.fromkeys((".doc", ".odt", ".rtf", ".pages"), "DOCX"),
-    **dict.fromkeys((".xls", ".xlsx", ".ods", ".numbers"), "CSV"),
-    **dict.fromkeys((".ppt", ".pptx", ".odp", ".epub"), "PDF"),
+    **dict.fromkeys((".doc", ".odt", ".pages"), "DOCX"),
+    **dict.fromkeys((".ppt", ".odp"), "PPTX"),
+    **dict.fromkeys((".msg", ".mbox"), "EML"),
+    ".numbers": "XLSX",
+    ".heic": "JPEG",
 }
 """Documents that are not read, and what to save them as."""
 OWN_OUTPUT = "It belongs to Quoth's own notes, reports or settings, which are never evidence."
+UNKNOWN_FORMAT = "It is not in a format that Quoth reads."
 
 _MEDIA_TYPES: dict[str, Format] = {
     "text/html": "html",
@@ -36,13 +53,29 @@ _MEDIA_TYPES: dict[str, Format] = {
     "text/markdown": "markdown",
     "text/csv": "csv",
     "text/tab-separated-values": "csv",
+    "message/rfc822": "mail",
 }
-_PDF = re.compile(rb"(?:\A|[\r\n]|\A\xef\xbb\xbf)%PDF-\d")
-_HTML = re.compile(rb"\W*(?:<\?xml[^>]*>\s*)?<?(?:!?doctype html|html[\s>])", re.IGNORECASE)
-_GENERATOR = re.compile(rb'<meta name="generator" content="(\w+)"')
 _ZIP = b"PK\x03\x04"
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
-_BINARY = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8|\x1f\x8b|\x7fELF|RIFF.{4}W|.{4}ftyp", re.DOTALL)
+_SIGNATURES: dict[Format, re.Pattern[bytes]] = {
+    "pdf": re.compile(rb"(?:.*[\r\n]|\xef\xbb\xbf)?%PDF-\d", re.DOTALL),
+    "rtf": re.compile(rb"\W{0,8}?\{\\rtf"),
+    "image": re.compile(rb"\x89PNG|\xff\xd8\xff|II\*\0|MM\0\*|RIFF.{4}WEBP", re.DOTALL),
+    "webarchive": re.compile(rb"bplist00"),
+    "mail": re.compile(
+        rb"(?:[\w-]+:.*\n(?:[ \t].*\n)*)*"
+        rb"(?:Received:|MIME-Version:|Message-ID:|Content-Type: multi)",
+        re.IGNORECASE,
+    ),
+}
+_PACKAGES: dict[str, Format] = {
+    "word/": "docx",
+    "xl/": "sheets",
+    "ppt/": "slides",
+    "META-INF/container.xml": "epub",
+}
+_HTML = re.compile(rb"\W*(?:<\?xml[^>]*>\s*)?<?(?:!?doctype html|html[\s>])", re.IGNORECASE)
+_BINARY = re.compile(rb"GIF8|\x1f\x8b|\x7fELF|RIFF.{4}W|.{4}ftyp", re.DOTALL)
 
 
 class Raw(NamedTuple):
@@ -52,6 +85,8 @@ class Raw(NamedTuple):
     url: str
     media_type: str = ""
     charset: str = ""
+    ocr: bool = False
+    """Whether to read its scans, which is slow and needs an extra."""
 
 
 def check_size(opening: bytes, size: int) -> None:
@@ -68,43 +103,59 @@ def refuse_if_by(author: str) -> None:
 
 
 def is_packed(opening: bytes) -> bool:
-    return opening.startswith(_ZIP) or bool(_PDF.search(opening))
+    """Say whether its bytes may be much more than its text."""
+    return opening.startswith((_ZIP, _OLD_OFFICE)) or _signed(opening) is not None
 
 
 def format_of(raw: Raw) -> Format:
     opening = raw.data[:SNIFFED_BYTES]
     if not raw.data:
         raise UnreadableError("It is empty.")
-    if is_packed(opening):
-        return "docx" if opening.startswith(_ZIP) else "pdf"
+    if opening.startswith(_ZIP):
+        return _packaged(raw.data)
     if opening.startswith(_OLD_OFFICE):
-        raise UnreadableError("It is an Office file that has a password or is in an old format.")
+        return _old_office(raw.data)
+    if signed := _signed(opening):
+        return signed
     if _BINARY.match(opening):
-        raise UnreadableError("It is not in a format that Quoth reads.")
+        raise UnreadableError(UNKNOWN_FORMAT)
     if _HTML.match(opening):
         return "html"
-    suffix = PurePosixPath(urlsplit(raw.url).path).suffix.lower()
-    return _MEDIA_TYPES.get(raw.media_type) or SUFFIXES.get(suffix, "text")
+    named = SUFFIXES.get(PurePosixPath(urlsplit(raw.url).path).suffix.lower(), "text")
+    if named == "sheets":  # Many a program exports a page or a CSV under Excel's name.
+        named = "html" if b"<table" in raw.data[: 16 * SNIFFED_BYTES].lower() else "csv"
+    is_text = named in ("html", "markdown", "csv", "mail")
+    return _MEDIA_TYPES.get(raw.media_type) or (named if is_text else "text")
 
 
-def parse(raw: Raw) -> Extracted:
-    """Read a document in this process. A parser is imported when it is first needed."""
-    match format_of(raw):
-        case "html":
-            from quoth.sources.extract.html import parse_html
+def _signed(opening: bytes) -> Format | None:
+    return next((name for name, pattern in _SIGNATURES.items() if pattern.match(opening)), None)
 
-            if generator := _GENERATOR.search(raw.data, 0, 4 * SNIFFED_BYTES):
-                refuse_if_by(generator[1].decode())
-            return parse_html(raw.data, raw.url, raw.charset)
-        case "pdf":
-            from quoth.sources.extract.pdf import parse_pdf
 
-            return parse_pdf(raw.data)
-        case "docx":
-            from quoth.sources.extract.word import parse_docx
+def _packaged(data: bytes) -> Format:
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as package:
+            members = package.infolist()
+    except (zipfile.BadZipFile, ValueError, NotImplementedError):
+        raise UnreadableError("It is damaged or incomplete.") from None
+    kinds = (kind for m in members for at, kind in _PACKAGES.items() if m.filename.startswith(at))
+    kind = "sheets" if b"opendocument.spreadsheet" in data[:200] else next(kinds, None)
+    if kind is None:
+        raise UnreadableError(UNKNOWN_FORMAT)
+    if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
+        raise UnreadableError(f"It unpacks to over the limit of {MAX_UNPACKED_BYTES // 10**6} MB.")
+    markup = sum(each.file_size for each in members if each.filename.endswith(("xml", "html")))
+    if markup > MAX_XML_BYTES and kind != "sheets":  # A sheet is read as a stream.
+        raise UnreadableError(f"Its markup is over the limit of {MAX_XML_BYTES // 10**6} MB.")
+    return kind
 
-            return parse_docx(raw.data)
-        case typed:
-            from quoth.sources.extract.typed import parse_typed
 
-            return parse_typed(raw, typed)
+def _old_office(data: bytes) -> Format:
+    def has_stream(name: str) -> bool:
+        return f"{name}\0".encode("utf-16-le") in data
+
+    if has_stream("EncryptedPackage"):
+        raise UnreadableError("It is an Office file that needs a password.")
+    if has_stream("Workbook") and not has_stream("WordDocument"):
+        return "sheets"
+    raise UnreadableError("It is an Office file in an old format. Save it as DOCX, XLSX or PPTX.")

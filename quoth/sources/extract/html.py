@@ -1,13 +1,14 @@
-"""Web pages: decoding them, and telling a page with text from a shell or a wall."""
+"""Web pages, and telling one with text from a shell or a wall."""
 
+import plistlib
 import re
-from codecs import BOM_UTF8
 
-from resiliparse.parse.encoding import bytes_to_str, detect_encoding
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from quoth.files import decode
 from quoth.sources.errors import UnreadableError
 from quoth.sources.extract.document import Extracted, compose
+from quoth.sources.extract.formats import SNIFFED_BYTES, UNKNOWN_FORMAT, Raw, refuse_if_by
 from quoth.sources.extract.hidden import remove_hidden
 from quoth.sources.extract.main_text import main_text
 from quoth.sources.extract.metadata import page_metadata
@@ -23,11 +24,29 @@ _WALL = re.compile(
     re.IGNORECASE,
 )
 _MAX_WALL_CHARACTERS = 700
-_SOUND_BYTES_A_FAULT = 4
+_GENERATOR = re.compile(rb'<meta name="generator" content="(\w+)"')
+
+
+def parse_page(raw: Raw) -> Extracted:
+    if generator := _GENERATOR.search(raw.data, 0, 4 * SNIFFED_BYTES):
+        refuse_if_by(generator[1].decode())
+    return parse_html(raw.data, raw.url, raw.charset)
+
+
+def parse_webarchive(raw: Raw) -> Extracted:
+    """Read a page as Safari saves it."""
+    try:
+        page = plistlib.loads(raw.data)["WebMainResource"]
+        data, url = page["WebResourceData"], page["WebResourceURL"]
+    except (ValueError, LookupError, TypeError):
+        raise UnreadableError(UNKNOWN_FORMAT) from None
+    return parse_page(Raw(data, url, charset=page.get("WebResourceTextEncodingName", "")))
 
 
 def parse_html(data: bytes, url: str, charset: str = "") -> Extracted:
-    page = LexborHTMLParser(_decoded(data, charset))
+    # Servers say Latin-1 when nobody told them anything, so the page's own word comes first.
+    is_default = charset.lower() == "iso-8859-1" and b"charset" in data[:SNIFFED_BYTES].lower()
+    page = LexborHTMLParser(decode(data, "" if is_default else charset) or "")
     root, body = page.root, page.body
     if root is None or body is None:
         raise UnreadableError("It has no text.")
@@ -43,18 +62,6 @@ def parse_html(data: bytes, url: str, charset: str = "") -> Extracted:
     if len(document.text) < _MAX_WALL_CHARACTERS and _WALL.search(document.text):
         raise UnreadableError("It only asks for cookies, scripts or a sign-in.")
     return document.model_copy(update={"canonical": canonical})
-
-
-def _decoded(data: bytes, charset: str) -> str:
-    # UTF-8 is almost never an accident, whereas declarations are often wrong.
-    text = data.decode("utf-8-sig", errors="ignore")
-    valid = len(text.encode())
-    if _SOUND_BYTES_A_FAULT * (len(data.removeprefix(BOM_UTF8)) - valid) <= valid - len(text):
-        return text
-    # Servers say Latin-1 when nobody told them anything, and no bytes contradict that.
-    told = "" if charset.lower() == "iso-8859-1" else charset
-    labels = (told, detect_encoding(data, from_html_meta=True), detect_encoding(data))
-    return bytes_to_str(data, fallback_encodings=list(filter(None, labels)))
 
 
 def _address(root: LexborNode, selector: str, base: str) -> str | None:

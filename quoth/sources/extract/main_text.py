@@ -13,6 +13,7 @@ from quoth.sources.extract.outline import PageBlock
 
 _MARK = re.compile("⟦([0-9]{1,9})⟧")
 _SENTENCE_END = re.compile(r"[.!?:;。！？：；؟।][\"'”’»)）」]*$")
+_NOTICES = "[role=alert], [role=status], [role=note], main aside, article aside"
 _LITTLE_TEXT = 500
 _INLINE = frozenset(("-text", "a", "b", "i", "em", "strong", "span", "code", "u", "font"))
 
@@ -20,12 +21,19 @@ _INLINE = frozenset(("-text", "a", "b", "i", "em", "strong", "span", "code", "u"
 def main_text(page: LexborHTMLParser, blocks: Sequence[PageBlock], url: str) -> list[Piece]:
     """Return what the library chose, with the lists, tables and headings that it missed."""
     pieces = [piece for piece, _ in blocks]
+    notices = set(page.css(_NOTICES))
     kept = _chosen(page, blocks)
     if sum(len(pieces[number].text) for number in kept) < _LITTLE_TEXT:
         # On a discussion or a landing page, what looks like a margin is the content.
         kept |= {number for number, piece in enumerate(pieces) if _is_prose(piece)}
     kept |= set(_missed(blocks, kept))
     kept |= set(_continuations(pieces, kept))
+    # A recall or a retraction is announced above the text, where a library sees only a margin.
+    opening = min((number for number in kept if _is_prose(pieces[number])), default=0)
+    for number, (piece, node) in enumerate(blocks[:opening] if notices else ()):
+        is_notice = piece.kind == "paragraph" and not notices.isdisjoint(lineage(node))
+        if is_notice and _link_share(piece) < 0.5 and "cookie" not in piece.text.lower():
+            kept.add(number)
     title = tidy("".join(each.text() for each in page.css("head title")))
     headlines = (at for at, piece in enumerate(pieces) if _is_headline(piece, title))
     kept |= set(islice(headlines, bool(kept)))

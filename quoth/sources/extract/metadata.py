@@ -40,10 +40,13 @@ def page_metadata(root: LexborNode) -> Metadata:
         authors=first("citation_author", "dc.creator", "author"),
         published="".join(first(*_DATE_NAMES)[:1]),
         doi=" ".join(first("citation_doi", "prism.doi", "dc.identifier")),
-    ).model_copy(update={"publisher": "".join(first(*_PUBLISHER_NAMES)[:1])[:_MAX_NAME]})
+        publisher="".join(first(*_PUBLISHER_NAMES)[:1]),
+    )
 
 
-def describe(title: str, authors: list[str], published: str = "", doi: str = "") -> Metadata:
+def describe(
+    title: str, authors: list[str], published: str = "", doi: str = "", publisher: str = ""
+) -> Metadata:
     """Return metadata from fields as publishers write them. What is malformed is left out."""
     year, day = _when(published)
     found = _DOI.search(doi)
@@ -51,6 +54,7 @@ def describe(title: str, authors: list[str], published: str = "", doi: str = "")
     return Metadata(
         title=tidy(title),
         authors=tuple(filter(None, names))[:MAX_AUTHORS],
+        publisher=tidy(publisher)[:_MAX_NAME],
         published=day,
         year=year,
         doi=found.group().rstrip(".,;") if found else None,

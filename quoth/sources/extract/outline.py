@@ -5,11 +5,12 @@ from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import urljoin
 
-from selectolax.lexbor import LexborNode
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from quoth.records.documents import BlockKind
 from quoth.sources.extract.document import NEXT_CELL, Piece, StyledText, code, flow, too_much_text
 from quoth.sources.extract.formulas import formula
+from quoth.sources.extract.hidden import remove_hidden
 from quoth.sources.extract.tables import numbered_table, with_links
 
 _HEADINGS = {f"h{rank}": rank for rank in range(1, 7)}
@@ -46,6 +47,15 @@ _END = StyledText("")
 def outline(root: LexborNode, base_url: str) -> list[PageBlock]:
     """Return all the blocks under `root`, in order."""
     return _Reader(base_url).read(root, _Setting())
+
+
+def all_of_page(html: str, base_url: str) -> list[Piece]:
+    """Return what is visible in HTML that has no margins, such as a chapter or a message."""
+    page = LexborHTMLParser(html)
+    if page.root is None or page.body is None:
+        return []
+    remove_hidden(page.root)
+    return [piece for piece, _ in outline(page.body, base_url)]
 
 
 class _Reader:

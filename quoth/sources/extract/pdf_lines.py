@@ -128,8 +128,12 @@ class _LineReader:
 def _statement_in_order(lines: list[PdfLine]) -> list[PdfLine]:
     """A spreadsheet may draw its heads last. A page of figures is read from the top down."""
     figures = [line for line in lines if re.search(r"\d\W{0,2}$", line.text[-3:])]
-    if 2 * len(figures) < len(lines) or len(lines) < _LINES_OF_A_CELL:
-        return lines
+    is_statement = 2 * len(figures) >= len(lines) >= _LINES_OF_A_CELL
+    return from_the_top(lines) if is_statement else lines
+
+
+def from_the_top(lines: list[PdfLine]) -> list[PdfLine]:
+    """Sort lines by their height, unless the page has a second column of prose."""
     middle = (min(line.left for line in lines) + max(line.right for line in lines)) / 2
     beside = sum(line.left > 0.9 * middle and len(line.text) > 40 for line in lines)
     if beside > 2:

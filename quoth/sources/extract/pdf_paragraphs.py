@@ -8,7 +8,7 @@ from itertools import groupby
 from quoth.sources.extract.document import EMPTY_BOX, TICKED_BOX, Piece, unwrap
 from quoth.sources.extract.pdf_lines import SOFT_HYPHEN, PdfLine
 from quoth.sources.extract.pdf_tables import stretches
-from quoth.sources.extract.typed import BULLET, prose
+from quoth.sources.extract.plain import BULLET, prose
 
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
 _SENTENCE_END = re.compile(r"[.!?:。！？：][\"'”’)）」]*\s*$")

@@ -190,6 +190,13 @@ def _head_lines(lines: Sequence[_Line]) -> int:
     if lines[0].cells[0].text.endswith(":") and len(lines[0].cells) == 2:
         return 0  # Names and their values, as on a form.
     labels = lines[first].cells[0].right
+    # Rows of words may come before the first of figures. The lines of a head stand closer.
+    for at, (above, each) in enumerate(pairwise(lines[:first]), 1):
+        apart = above.line.baseline - each.line.baseline > 1.5 * each.line.size
+        is_labelled = each.line.left < labels and not re.search(r"^\(|\d{4}", each.line.text)
+        values = sum(cell.left > labels for cell in above.cells)
+        if apart and is_labelled and values >= len(each.cells) - 1 > 0:
+            return at
     # Labels above the first figures belong to the rows, but a unit in brackets to the heads.
     while first and len((above := lines[first - 1]).cells) == 1 and above.line.left < labels:
         if above.line.text.startswith("("):

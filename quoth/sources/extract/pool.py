@@ -7,20 +7,31 @@ import sys
 from asyncio.subprocess import DEVNULL, PIPE, Process
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
-from quoth.sources.errors import UnreadableError
+from quoth.errors import UsageError
+from quoth.extras import require
+from quoth.sources.errors import UnavailableError, UnreadableError
 from quoth.sources.extract.document import Extracted
 from quoth.sources.extract.formats import SNIFFED_BYTES, Raw, is_packed
-from quoth.sources.extract.worker import MAX_SECONDS, REPLY, REQUEST
+from quoth.sources.extract.worker import REPLY, REQUEST
 
 # -P keeps the current folder, which may hold anyone's files, off the import path.
 _COMMAND = (sys.executable, "-P", "-m", "quoth.sources.extract.worker")
+MAX_SECONDS = 60
+_SECONDS_A_SCAN = 20
 _SLOW_SECONDS = 2.0
 PROCESSES = max(2, min(4, os.cpu_count() or 1))
 
 
-class ParserStoppedError(UnreadableError):
-    """The parser gave no answer. It might on a less busy machine."""
+class ParserStoppedError(UnavailableError):
+    """The parser gave no answer. It might on a less busy or better equipped machine."""
+
+
+class _Reply(NamedTuple):
+    read: bool
+    scans: int
+    body: bytes
 
 
 class Parsers:
@@ -32,31 +43,61 @@ class Parsers:
         self._places = asyncio.Semaphore(PROCESSES)
         self._idle: list[Process] = []
         self._warming: asyncio.Task[None] | None = None
+        self._scanner: Process | None = None
+        self._recognising = asyncio.Lock()  # OCR uses every core, and much memory.
 
     def warm(self) -> None:
         self._warming = self._warming or asyncio.create_task(self._start_spare())
 
     async def parse(self, raw: Raw, on_slow: Callable[[], None] = lambda: None) -> Extracted:
-        async with self._places:
-            process = self._idle.pop() if self._idle else await self._start()
-            timer = asyncio.get_running_loop().call_later(_SLOW_SECONDS, on_slow)
-            try:
-                read, reply = await self._ask(process, raw)
-            except BaseException:
-                await _end(process)
-                raise
-            finally:
-                timer.cancel()
-            self._idle.append(process)
-        if not read:
-            raise UnreadableError(reply.decode())
-        return await asyncio.to_thread(Extracted.model_validate_json, reply)
+        """Scans are read only in the user's own files: OCR would hold a search up for minutes."""
+        seconds = self._max_seconds / (1 if is_packed(raw.data[:SNIFFED_BYTES]) else 3)
+        reply = await self._parse(raw, seconds, on_slow)
+        if reply.scans and raw.url.startswith("file:"):
+            reply = await self._with_ocr(raw, reply, seconds + _SECONDS_A_SCAN * reply.scans)
+        if not reply.read:
+            raise UnreadableError(reply.body.decode())
+        return await asyncio.to_thread(Extracted.model_validate_json, reply.body)
 
     async def aclose(self) -> None:
         if self._warming:
             await self._warming
         while self._idle:
             await _end(self._idle.pop())
+        if self._scanner:
+            await _end(self._scanner)
+            self._scanner = None
+
+    async def _parse(self, raw: Raw, seconds: float, on_slow: Callable[[], None]) -> _Reply:
+        async with self._places:
+            process = self._idle.pop() if self._idle else await self._start()
+            timer = asyncio.get_running_loop().call_later(_SLOW_SECONDS, on_slow)
+            try:
+                reply = await _ask(process, raw, seconds)
+            except BaseException:
+                await _end(process)
+                raise
+            finally:
+                timer.cancel()
+            self._idle.append(process)
+            return reply
+
+    async def _with_ocr(self, raw: Raw, without: _Reply, seconds: float) -> _Reply:
+        async with self._recognising:
+            try:
+                await asyncio.to_thread(require, "ocr", "rapidocr", "Reading a scan")
+            except UsageError as error:
+                if without.read:
+                    return without
+                raise ParserStoppedError(str(error)) from None
+            # In a process of its own, so that the others stay small.
+            self._scanner = self._scanner or await self._start()
+            try:
+                return await _ask(self._scanner, raw._replace(ocr=True), seconds)
+            except BaseException:
+                scanner, self._scanner = self._scanner, None
+                await _end(scanner)
+                raise
 
     async def _start_spare(self) -> None:
         async with self._places:
@@ -69,21 +110,22 @@ class Parsers:
             *self._command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, env=environment, limit=2**20
         )
 
-    async def _ask(self, process: Process, raw: Raw) -> tuple[bool, bytes]:
-        assert process.stdin and process.stdout
-        seconds = self._max_seconds / (1 if is_packed(raw.data[:SNIFFED_BYTES]) else 3)
-        description = json.dumps(raw[1:]).encode()
-        try:
-            async with asyncio.timeout(seconds):
-                process.stdin.write(REQUEST.pack(len(description), len(raw.data)) + description)
-                process.stdin.write(raw.data)
-                await process.stdin.drain()
-                read, length = REPLY.unpack(await process.stdout.readexactly(REPLY.size))
-                return read, await process.stdout.readexactly(length)
-        except TimeoutError:
-            raise ParserStoppedError(f"Reading it took more than {seconds:.0f} seconds.") from None
-        except (asyncio.IncompleteReadError, ConnectionError):
-            raise ParserStoppedError("It crashed the parser, so it is probably damaged.") from None
+
+async def _ask(process: Process, raw: Raw, seconds: float) -> _Reply:
+    assert process.stdin and process.stdout
+    description = json.dumps(raw[1:]).encode()
+    header = REQUEST.pack(round(seconds), len(description), len(raw.data))
+    try:
+        async with asyncio.timeout(seconds):
+            process.stdin.write(header + description)
+            process.stdin.write(raw.data)
+            await process.stdin.drain()
+            read, scans, length = REPLY.unpack(await process.stdout.readexactly(REPLY.size))
+            return _Reply(read, scans, await process.stdout.readexactly(length))
+    except TimeoutError:
+        raise ParserStoppedError(f"Reading it took more than {seconds:.0f} seconds.") from None
+    except (asyncio.IncompleteReadError, ConnectionError):
+        raise ParserStoppedError("It crashed the parser, so it is probably damaged.") from None
 
 
 async def _end(process: Process) -> None:

@@ -1,6 +1,6 @@
 """A grid of cells as rows under one row of heads, whatever format it came from."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
 from quoth.records.documents import Link
@@ -46,6 +46,24 @@ def numbered_table(grid: Grid, heads: int | None = None) -> list[tuple[int, Piec
     pieces += [piece._replace(opens=not at) for at, piece in enumerate(body)]
     places = lines[: above + (below > above)] + lines[below:]
     return [(at, piece) for (at, _), piece in zip(places, pieces, strict=True)]
+
+
+def tables_of_sheet(grid: Grid) -> Iterator[tuple[int, Piece]]:
+    """As `numbered_table`, where new heads after an empty row begin another table."""
+    start, has_figures = 0, False
+    for at, cells in enumerate(grid):
+        if has_figures and not any(cells) and _begins_table(grid[at + 1 : at + 1 + MAX_HEAD_ROWS]):
+            yield from ((start + row, piece) for row, piece in numbered_table(grid[start:at]))
+            start, has_figures = at, False
+        has_figures = has_figures or (
+            at > start and sum(map(bool, cells)) > 1 and not _names_columns(cells)
+        )
+    yield from ((start + row, piece) for row, piece in numbered_table(grid[start:]))
+
+
+def _begins_table(rows: Grid) -> bool:
+    wide = [cells for cells in rows if sum(map(bool, cells)) > 1]
+    return len(wide) > 1 and _names_columns(wide[0]) and not _names_columns(wide[-1])
 
 
 def _joined_heads(rows: Grid) -> list[str]:

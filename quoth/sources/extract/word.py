@@ -14,39 +14,25 @@ from docx.text.paragraph import Paragraph
 
 from quoth.sources.errors import UnreadableError
 from quoth.sources.extract.document import Extracted, Piece, compose
-from quoth.sources.extract.formats import refuse_if_by
+from quoth.sources.extract.formats import Raw, refuse_if_by
 from quoth.sources.extract.metadata import describe
 from quoth.sources.extract.tables import table
 from quoth.sources.extract.word_text import WORD, paragraphs_in, text_of
 
-MAX_UNPACKED_BYTES = 300_000_000
-MAX_XML_BYTES = 50_000_000
 _MAX_COLUMNS = 64  # Word's own limit is 63.
 _HEADING = re.compile(r"heading (\d)|title")
 _NOTE_PARTS = ("/footnotes", "/endnotes")
 
 
-def parse_docx(data: bytes) -> Extracted:
+def parse_docx(raw: Raw) -> Extracted:
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as package:
-            _check(package)
-        document = docx.Document(io.BytesIO(data))
+        document = docx.Document(io.BytesIO(raw.data))
         refuse_if_by(document.core_properties.author)
         pieces = [*_pieces(document, document.element.body, {}), *_footnotes(document)]
     except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, SyntaxError):
         raise UnreadableError("It is a damaged or incomplete Word document.") from None
     # The author and dates in a Word file are too often those of its template.
     return compose(pieces, describe(document.core_properties.title or "", []))
-
-
-def _check(package: zipfile.ZipFile) -> None:
-    members = package.infolist()
-    if not any(member.filename.startswith("word/") for member in members):
-        raise UnreadableError("It is not in a format that Quoth reads.")
-    if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
-        raise UnreadableError(f"It unpacks to over the limit of {MAX_UNPACKED_BYTES // 10**6} MB.")
-    if sum(each.file_size for each in members if each.filename.endswith(".xml")) > MAX_XML_BYTES:
-        raise UnreadableError(f"Its markup is over the limit of {MAX_XML_BYTES // 10**6} MB.")
 
 
 def _pieces(document: WordDocument, parent: Any, styles: dict[str, str]) -> Iterator[Piece]:

@@ -6,16 +6,19 @@ import re
 from collections.abc import Iterator
 
 from quoth.sources.errors import UnreadableError
-from quoth.sources.extract.document import Piece
-from quoth.sources.extract.tables import table
+from quoth.sources.extract.document import Extracted, compose
+from quoth.sources.extract.formats import Raw
+from quoth.sources.extract.plain import text_of_file
+from quoth.sources.extract.tables import tables_of_sheet
 
 _DELIMITERS = ",;\t|"
 _DECLARED_DELIMITER = re.compile(r"sep=(.)\n")
 _SAMPLED_ROWS = 50
 
 
-def read_table(text: str) -> list[Piece]:
+def parse_csv(raw: Raw) -> Extracted:
     """Values stay as they are written, so that no number or date is ever reinterpreted."""
+    text = text_of_file(raw)
     csv.field_size_limit(len(text) + 1)
     if declared := _DECLARED_DELIMITER.match(text):
         text, delimiter = text[declared.end() :], declared[1]
@@ -25,7 +28,7 @@ def read_table(text: str) -> list[Piece]:
         rows = list(_rows(text, delimiter, strict=True))
     except csv.Error:
         raise UnreadableError("A quotation mark in it is misplaced or never closed.") from None
-    return table(rows)
+    return compose([piece for _, piece in tables_of_sheet(rows)])
 
 
 def _rows(text: str, delimiter: str, *, strict: bool = False) -> Iterator[list[str]]:

@@ -6,6 +6,7 @@ from typing import Literal
 
 from pydantic import Field, JsonValue
 
+from quoth.document.alerts import Alert
 from quoth.document.blocks import Blocks
 from quoth.document.report import Change, Removed
 from quoth.document.sentence import Sentence
@@ -160,6 +161,8 @@ class Result(Record):
     reused_sources: int = 0
     changes: tuple[Change, ...] = ()
     """How an updated report differs from its earlier version."""
+    alerts: tuple[Alert, ...] = ()
+    """What an update could not check, and new text that it found in cited sources."""
     sentences: tuple[Sentence, ...] = ()
     """The checked answer of a run that writes no report, such as `ask`."""
     evidence: tuple[Evidence, ...] = ()

@@ -50,6 +50,13 @@ class Labels:
     changed: str
     added: str
     withdrawn: str
+    # Alerts
+    unsearched: str
+    unavailable: str
+    gone: str
+    unreadable: str
+    notice: str
+    addition: str
     # References
     retrieved: str
     published: str

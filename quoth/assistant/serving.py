@@ -7,6 +7,7 @@ from quoth.assistant.runs import RunMethods
 from quoth.errors import UsageError
 from quoth.handoffs import Run
 from quoth.library.backlog import Backlog
+from quoth.library.watches import Watches
 
 
 class ServerMethods(RunMethods):
@@ -27,3 +28,8 @@ class ServerMethods(RunMethods):
     def backlog(self, on_result: Callable[[Run], None]) -> Backlog:
         """`on_result` is called in the transaction that takes a run off the backlog."""
         return Backlog(self.library.archive, self.library.runs, on_result)
+
+    def watches(self) -> Watches:
+        """Return the schedules that the server keeps, and their news."""
+        has_webhook = bool(self.settings.server.webhook_url)
+        return Watches(self.library.archive, self.library.runs, has_webhook)

@@ -45,6 +45,10 @@ def _lines(outcome: "Verification") -> Iterator[str]:
         yield from (_line("GONE", f"“{gone.quote}”"), _line("", gone.url))
     for unread in outcome.unread:
         yield from (_line("UNREAD", unread.url), _line("", unread.reason))
+    for alert in reversed(outcome.alerts):
+        if not alert.is_unchecked:
+            label = "NOTICE" if alert.kind == "notice" else "new text"
+            yield from (_line(label, f"“{alert.text}”"), _line("", alert.url))
     yield ""
     if outcome.unstored:
         yield (
@@ -73,6 +77,7 @@ def _summary(outcome: "Verification") -> str:
         "uncited and not checked": len(outcome.uncited),
         "quotes gone": len(outcome.gone),
         "sources unread": len(outcome.unread),
+        "notices in sources": sum(alert.kind == "notice" for alert in outcome.alerts),
     }
     failed = counts.pop("failed")
     facts = ", ".join(f"{name} {n}" for name, n in counts.items() if n or name == "supported")

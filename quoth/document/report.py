@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator
 
+from quoth.document.alerts import Alert
 from quoth.document.blocks import (
     Block,
     Blocks,
@@ -106,6 +107,8 @@ class Report(Record):
     removed: tuple[Removed, ...] = ()
     skipped: tuple[Skipped, ...] = ()
     changes: tuple[Change, ...] = ()
+    alerts: tuple[Alert, ...] = ()
+    """What the last update could not check, and new text in sources that may undo what is cited."""
     usage: Usage = Usage()
 
     @property

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from pkgutil import resolve_name
+from typing import TYPE_CHECKING
 
 from quoth.document.page import Document
 from quoth.document.report import Report
@@ -11,6 +12,9 @@ from quoth.errors import QuothError, UsageError
 from quoth.extras import require
 from quoth.files import write_atomically
 from quoth.publish.seal import is_replaceable, make_room, sealed
+
+if TYPE_CHECKING:
+    from quoth.publish.versions import Version
 
 
 @dataclass(frozen=True)
@@ -46,18 +50,20 @@ def check_formats(formats: Iterable[str], topic: str = "") -> tuple[str, ...]:
     return extra
 
 
-def publish(report: Report, path: Path, formats: Iterable[str] = ()) -> None:
-    """Write NAME.md at `path`, and beside it the record, the HTML and any other `formats`."""
-    from quoth.publish.compose import compose
-    from quoth.publish.markdown import to_markdown
-    from quoth.publish.record import to_json
+def publish(report: Report, path: Path, formats: Iterable[str] = ()) -> "Version":
+    """Write NAME.md at `path`, and beside it the record, the HTML and any other `formats`.
 
-    document = compose(report)
-    # The record goes first, so that no report is ever without one.
-    _write(path.with_suffix(".json"), to_json(report))
-    _write(path, to_markdown(document))
-    for name in ("html", *check_formats(formats)):
+    If the report is there already, the user's edits are merged into it.
+    """
+    from quoth.publish.compose import compose
+    from quoth.publish.reader import read_document
+    from quoth.publish.versions import write_version
+
+    formats, version = check_formats(formats), write_version(report, path)
+    document = read_document(path) if version.is_edited else compose(report)
+    for name in ("html", *formats):
         _write(make_room(path.with_suffix(FORMATS[name].suffix)), FORMATS[name].render(document))
+    return version
 
 
 def export(path: Path, format: str, output: Path | None = None) -> Path:

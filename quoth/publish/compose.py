@@ -69,6 +69,7 @@ class _Layout:
     def blocks(self) -> Iterator[Block]:
         """Only a warning or a change stands before the answer."""
         report, words = self.report, self.words
+        yield from (notice(it.label(words), it.detail, words) for it in report.alerts)
         if report.partial:
             yield notice(words.partial, report.partial, words)
         if report.changes:

@@ -24,8 +24,8 @@ def to_record(report: Report) -> dict[str, Any]:
     }
 
 
-def to_json(report: Report) -> str:
-    return json.dumps(to_record(report), ensure_ascii=False, indent=2) + "\n"
+def to_json(report: Report, **more: object) -> str:
+    return json.dumps(to_record(report) | more, ensure_ascii=False, indent=2) + "\n"
 
 
 def load_record(path: Path) -> Report:

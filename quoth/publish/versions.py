@@ -1,14 +1,34 @@
-"""A report's present version, and the keeping of earlier ones."""
+"""Writing a report's next version: the user's edits are merged, and the last version is kept."""
 
+import json
+from codecs import BOM_UTF8
+from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 
+from quoth.document.page import label
 from quoth.document.report import Report
-from quoth.errors import NotFoundError
-from quoth.files import write_atomically
+from quoth.errors import NotFoundError, QuothError
+from quoth.files import decode, read_text, write_atomically
+from quoth.labels import labels
 from quoth.publish import FORMATS
-from quoth.publish.record import load_record
+from quoth.publish.compose import compose
+from quoth.publish.edits import Edits, Merged, Written
+from quoth.publish.edits.format_1 import FirstLayout
+from quoth.publish.markdown import to_markdown
+from quoth.publish.record import load_record, to_json
+from quoth.records import now
 
 EARLIER = "earlier"
+
+
+@dataclass(frozen=True)
+class Version:
+    is_edited: bool = False
+    """Whether the file holds more or less than Quoth wrote."""
+    earlier: Path | None = None
+    """The copy of what it replaced."""
+    collisions: tuple[str, ...] = ()
 
 
 def current_version(path: Path) -> Report:
@@ -20,19 +40,97 @@ def current_version(path: Path) -> Report:
     return load_record(path)
 
 
-def keep_version(path: Path, report: Report, run: str) -> Path:
-    """Copy the report's files, with any edits, before they are replaced. Return the copy."""
-    # Named for the run that replaces it: a version may be put back, edited and replaced again.
-    copy = path.parent / EARLIER / f"{path.stem}-{report.created:%Y%m%d}-{run}.md"
-    for suffix in (".md", ".json", *(each.suffix for each in FORMATS.values())):
-        file, kept = path.with_suffix(suffix), copy.with_suffix(suffix)
-        # A resumed update must not put its own output over the copy.
-        if file.exists() and not kept.exists():
-            write_atomically(kept, file.read_bytes())
-    return copy
+def write_version(report: Report, path: Path) -> Version:
+    """Write the Markdown and its record. Whoever rewrites a report must hold its lock."""
+    try:
+        return _rewrite(report, path) if path.exists() else _write_first(report, path)
+    except OSError as error:
+        raise QuothError(
+            f"Cannot write {path}: {error.strerror}. Check the path, and close the file if open."
+        ) from error
 
 
 def formats_beside(path: Path) -> list[str]:
     """Return the extra formats that the report has, which would otherwise go stale."""
     extra = ((name, each) for name, each in FORMATS.items() if name != "html")
     return [name for name, each in extra if path.with_suffix(each.suffix).exists()]
+
+
+def _write_first(report: Report, path: Path) -> Version:
+    written = Written(markdown=to_markdown(compose(report)))
+    # The record goes first, so that no report is ever without one.
+    _write_record(report, written, path)
+    write_atomically(path, written.markdown)
+    return Version()
+
+
+def _rewrite(report: Report, path: Path) -> Version:
+    written = _last_written(path)
+    while True:
+        file = path.read_bytes()
+        merged = _merged(report, written, _text_of(file))
+        content = _saved_like(file, merged.markdown)
+        earlier = None if content == file == written.markdown.encode() else _keep(path)
+        if path.read_bytes() == file:  # Otherwise the user has just saved it again.
+            break
+    # If the record went first, a kill in between would make the old text pass for the user's.
+    write_atomically(path, content)
+    _write_record(report, merged.written, path)
+    return Version(merged.markdown != merged.written.markdown, earlier, merged.collisions)
+
+
+def _merged(report: Report, written: Written, file: str) -> Merged:
+    if not file.strip() or (file == written.markdown and not written.struck):
+        text = to_markdown(compose(report))
+        return Merged(text, Written(markdown=text))
+    edits = Edits(written, file)
+    # The list of changes would bring a struck sentence back.
+    listed = tuple(
+        change
+        for change in report.changes
+        if not any(edits.has_struck(it.text) for it in (change.before, change.after) if it)
+    )
+    new = to_markdown(compose(report.model_copy(update={"changes": listed})))
+    words = labels(report.language)
+    return edits.merged_with(new, f"**{label(words.changed, words).text}**")
+
+
+def _last_written(path: Path) -> Written:
+    if not path.with_suffix(".json").exists():
+        return Written(markdown="")  # All of the file is the user's, for all that we know.
+    report, record = load_record(path), json.loads(read_text(path.with_suffix(".json")))
+    if "written" in record:
+        return Written.model_validate(record["written"])
+    return Written(markdown=FirstLayout(record, report).markdown())
+
+
+def _write_record(report: Report, written: Written, path: Path) -> None:
+    write_atomically(path.with_suffix(".json"), to_json(report, written=written.model_dump()))
+
+
+def _text_of(file: bytes) -> str:
+    try:
+        text = file.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return decode(file) or ""
+    return text.replace("\r\n", "\n") if _ends_lines_as_windows(file) else text
+
+
+def _saved_like(file: bytes, text: str) -> bytes:
+    content = (text.replace("\n", "\r\n") if _ends_lines_as_windows(file) else text).encode()
+    return BOM_UTF8 + content if file.startswith(BOM_UTF8) else content
+
+
+def _ends_lines_as_windows(file: bytes) -> bool:
+    return file.count(b"\r\n") == file.count(b"\n") > 0
+
+
+def _keep(path: Path) -> Path:
+    """Copy the report's files as they are, edits and all, and return the copy."""
+    text, stem = path.read_bytes(), f"{path.stem}-{now():%Y%m%d}"
+    copies = (path.parent / EARLIER / f"{stem}{f'-{n}' * (n > 1)}.md" for n in count(1))
+    copy = next(each for each in copies if not each.exists() or each.read_bytes() == text)
+    for suffix in (".json", *(each.suffix for each in FORMATS.values()), ".md"):
+        if (file := path.with_suffix(suffix)).exists():
+            write_atomically(copy.with_suffix(suffix), file.read_bytes())
+    return copy

@@ -2,17 +2,14 @@
 
 import asyncio
 from collections.abc import Sequence
-from pathlib import Path
 
 from quoth.checking.review.gate import Gate
 from quoth.checking.review.known import Known
 from quoth.concurrency import together
 from quoth.document.report import Report
 from quoth.errors import UsageError
-from quoth.events import Notice
 from quoth.files import slug
 from quoth.handoffs import Brief, Findings, Plan, Result
-from quoth.publish.versions import keep_version
 from quoth.records import now
 from quoth.records.steps import Shortfall
 from quoth.retrieval.ledger import Ledger
@@ -89,18 +86,7 @@ class Coordinator:
             self._library.runs.claim_name, report.run, slug(report.topic)
         )
         path = self._library.workspace.reports / f"{name}.md"
-        if kept := await asyncio.to_thread(self._keep_earlier, path):
-            self._context.emit(
-                Notice(text=f"The earlier report, with any edits of yours, is {kept}")
-            )
         return await deliver(self._context, report, path, self._brief.formats, noting.result())
-
-    def _keep_earlier(self, path: Path) -> Path | None:
-        """The run may have published before: a partial report, or just before it was stopped."""
-        old = self._library.runs.report(path.stem)
-        if not (old and path.exists()):
-            return None
-        return keep_version(path, old, f"{old.run}-{old.checked:%H%M%S}")
 
     async def _plan(self, fieldwork: Fieldwork) -> Plan:
         """Researchers set out as each question is written, unless the user must approve it."""

@@ -1,8 +1,12 @@
 """The end of a run: the report goes to its files, and the notes and evidence to the library."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Awaitable, Sequence
+from contextlib import asynccontextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
+
+from filelock import BaseFileLock
 
 from quoth.document.markdown import as_text
 from quoth.document.report import Report
@@ -11,7 +15,37 @@ from quoth.events import Notice
 from quoth.handoffs import NoteDraft, Result
 from quoth.library import Library
 from quoth.publish import export, publish
+from quoth.publish.versions import Version
+from quoth.records import digest
 from quoth.team.context import RunContext
+from quoth.text.markup import one_line
+
+_held = ContextVar[Path | None]("the report that this task may write", default=None)
+_POLL_SECONDS = 0.1
+
+
+@asynccontextmanager
+async def sole_writer(context: RunContext, path: Path) -> AsyncIterator[None]:
+    """Wait until no other run, in any process, is changing the report.
+
+    A run that starts from the report's present version must hold this from before it reads it.
+    """
+    path = await asyncio.to_thread(path.resolve)
+    if _held.get() == path:
+        yield
+        return
+    lock = context.library.archive.lock(f"report-{digest(str(path).casefold())}")
+    if not _is_taken(lock):
+        context.emit(Notice(text="Waiting for another run that is changing this report."))
+        with context.budget.paused():
+            while not _is_taken(lock):  # noqa: ASYNC110  Another process can set no event of ours.
+                await asyncio.sleep(_POLL_SECONDS)
+    token = _held.set(path)
+    try:
+        yield
+    finally:
+        _held.reset(token)
+        lock.release()
 
 
 async def deliver(
@@ -22,24 +56,53 @@ async def deliver(
     drafts: Sequence[NoteDraft],
 ) -> Result:
     """Each step can be done twice with the same result, so a kill anywhere here is harmless."""
-    await asyncio.to_thread(context.library.runs.save_report, report, path.stem)
-    await asyncio.to_thread(publish, report, path)
-    for draft in drafts:
-        await context.hand("note-taker", "coordinator", "notes", draft, draft.title)
-    notes = await asyncio.to_thread(_file, context.library, report, path.stem, drafts)
-    await _export(context, path, formats)
-    sources = {item.passage.source.id: item.passage.source for item in report.evidence}
+    async with sole_writer(context, path):
+        await asyncio.to_thread(context.library.runs.save_report, report, path.stem)
+        version = await _to_the_end(asyncio.to_thread(publish, report, path))
+        for draft in drafts:
+            await context.hand("note-taker", "coordinator", "notes", draft, draft.title)
+        notes = await asyncio.to_thread(_file, context.library, report, path.stem, drafts)
+        await _export(context, path, formats)
+    sources = {item.passage.source.id for item in report.evidence}
+    reused = await asyncio.to_thread(context.library.snapshots.count_known, sources, report.created)
+    is_fresh = isinstance(context.run.input, dict) and context.run.input.get("fresh")
     return Result(
         run=report.run,
         status="complete",
         report=path,
         notes=notes,
+        message=_told(version, path),
         answer=as_text(report.summary),
         searched=report.searched,
-        reused_sources=sum(
-            not source.private and source.retrieved < report.created for source in sources.values()
-        ),
+        reused_sources=0 if is_fresh else reused,
     )
+
+
+def _is_taken(lock: BaseFileLock) -> bool:
+    with suppress(TimeoutError):
+        lock.acquire(blocking=False)
+    return lock.is_locked
+
+
+async def _to_the_end(writing: Awaitable[Version]) -> Version:
+    """A thread cannot be cancelled, and the lock must be held for as long as it writes."""
+    task = asyncio.ensure_future(writing)
+    try:
+        return await asyncio.shield(task)
+    finally:
+        await asyncio.wait([task])
+
+
+def _told(version: Version, path: Path) -> str:
+    lines = ["Your edits are merged into the new version."] if version.is_edited else []
+    if version.collisions:
+        lines.append("What these edits of yours rest on has changed. Please settle them:")
+        lines += (f"  {one_line(text)}" for text in version.collisions)
+    if version.earlier:
+        # The message is stored, so it names no folder that the workspace may leave.
+        where = version.earlier.relative_to(path.parent)
+        lines.append(f"The earlier version is {where}, in the report's folder.")
+    return "\n".join(lines)
 
 
 def _file(

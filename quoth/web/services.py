@@ -18,7 +18,6 @@ from quoth.web.credentials import Credentials
 from quoth.web.report_folder import ReportFolder
 from quoth.web.running.queue import Queue
 from quoth.web.running.standing import RunState, state_of, states_of
-from quoth.web.watching.store import Watches
 
 _FLOW_SUFFIXES = (".yaml", ".yml")
 
@@ -30,7 +29,7 @@ class Services:
         """Where users reach the server, with no closing slash."""
         self.credentials = Credentials(assistant.settings)
         self.shelf = ReportFolder(assistant.workspace)
-        self.watches = Watches(assistant.library, bool(assistant.settings.server.webhook_url))
+        self.watches = assistant.watches()
         self.queue = Queue(assistant, self.watches.take_result)
 
     async def state(self, run: str) -> RunState:
@@ -45,11 +44,12 @@ class Services:
         return await self.state((await self.queue.accept(submit, **spending)).id)
 
     async def submit_update(self, name: str) -> Run:
-        """Two updates of one report would write over each other, so the second joins the first."""
+        """A second update of a report joins the first, since it would only wait for it."""
         path = await asyncio.to_thread(self.shelf.path, name)
         for job in self.queue.jobs.values():
             given = job.run.input if isinstance(job.run.input, dict) else {}
-            if job.run.kind == "update" and given.get("path") == str(path):
+            stored = self.assistant.workspace.root / str(given.get("path"))
+            if job.run.kind == "update" and stored.resolve() == path:
                 return job.run
         return await self.assistant.submit_update(path)
 

@@ -12,7 +12,6 @@ import pytest
 from quoth import Assistant
 from quoth.settings import Settings
 from quoth.team.guidance.preferences import read_preferences
-from quoth.web.watching.store import Watches
 from tests.support.site import CHINESE_TOPIC, TOPIC
 from tests.support.team import TURBINES, published, record_of
 
@@ -42,7 +41,7 @@ async def test_its_notes_memory_and_settings_open(old):
     assert (await old.recall("quilted covers"))[0].text == REMARK
     assert (await old.recall("boat capacity Marlow"))[0].source.endswith("/ferry.txt")
     assert read_preferences(old.workspace.preferences).avoid == ("example.net",)
-    (watch,) = Watches(old.library, has_webhook=False).all()
+    (watch,) = old.watches().all()
     assert (old.library.runs.report(watch.report).topic, watch.every_hours) == (TOPIC, 168)
 
 

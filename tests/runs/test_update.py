@@ -1,6 +1,6 @@
 import pytest
 
-from quoth.errors import NotFoundError, QuothError
+from quoth.errors import NotFoundError
 from quoth.library.notes.statements import statements_of
 from tests.support.chat import ScriptedModel
 from tests.support.judge import judge
@@ -97,8 +97,9 @@ async def test_a_new_source_adds_to_the_report(assistant, site):
 async def test_unreadable_sources_are_not_taken_for_unchanged_ones(assistant, site):
     first = await assistant.research(TOPIC)
     site.pages.clear()
-    with pytest.raises(QuothError, match="None of the report's sources could be read"):
-        await assistant.update(first.report)
+    result = await assistant.update(first.report)
+    assert (result.status, result.changes) == ("partial", ())
+    assert result.message.startswith("Not checked, source gone")
 
 
 async def test_only_our_own_reports_can_be_updated(assistant, tmp_path):

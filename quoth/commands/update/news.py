@@ -6,10 +6,10 @@ from quoth.commands.update.anchoring import likeness
 from quoth.document.report import Report
 from quoth.library.snapshots import Snapshots
 from quoth.records.documents import Evidence, Passage, Snapshot
-from quoth.retrieval.keywords import contained
 from quoth.retrieval.models.embedder import Embedder
 from quoth.retrieval.pages import page_of
 from quoth.retrieval.ranking import Query, rank
+from quoth.text.terms import coverage
 
 _LEADING = 12
 _MOST = 6
@@ -38,7 +38,7 @@ def news(
 
     def speaks_to_it(passage: Passage) -> bool:
         """Anything on a good page ranks well, by the page's title alone."""
-        return any(contained(text, passage.text) >= _SHARE_OF_A_QUERY for text in asked)
+        return any(coverage(text, passage.text) >= _SHARE_OF_A_QUERY for text in asked)
 
     asked = (report.topic, *report.searched)
     ranked = rank(list(map(page_of, read)), list(map(Query, asked)), report.topic, embedder)

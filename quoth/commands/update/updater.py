@@ -2,67 +2,80 @@
 
 import asyncio
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from quoth.commands.update.revising import Rewrite
 from quoth.commands.update.stale_notes import corrections, mark_withdrawn
 from quoth.commands.update.survey import Survey, survey
+from quoth.document.alerts import alarms
 from quoth.document.blocks import sentences_of
 from quoth.document.report import Change, Report, Section
 from quoth.handoffs import Brief, Plan, Question, Refresh, Result
 from quoth.labels import labels
-from quoth.publish.versions import current_version, formats_beside, keep_version
-from quoth.records import now
+from quoth.publish.versions import current_version, formats_beside
+from quoth.records import digest, now
 from quoth.records.documents import Passage
+from quoth.records.steps import Cause, Shortfall
 from quoth.retrieval.ledger import Ledger
 from quoth.team.context import RunContext
-from quoth.team.delivery import deliver
+from quoth.team.delivery import deliver, sole_writer
 from quoth.team.editor import Editor, Manuscript
 from quoth.team.editor.material import Material
 from quoth.team.editor.tools import Help
 from quoth.team.guidance import Guidance, load_guidance
 
+_LEFT_AS_IT_WAS = "What could not be checked stays as it was."
+
 
 async def update(context: RunContext) -> Result:
     path = context.library.workspace.root / Refresh.model_validate(context.run.input).path
-    old = await context.step(
-        "coordinator",
-        "",
-        "open",
-        path.name,
-        Report,
-        lambda: asyncio.to_thread(_open, context, path),
-    )
-    guidance = await load_guidance(context)
-    found = await context.step(
-        "researcher", "", "read_again", None, Survey, lambda: survey(context, old, guidance)
-    )
-    new = await _revised(context, old, found)
-    if found.news:
-        new = _with_section(new, await _write_news(context, old, found.news, guidance))
-    if not new.changes:
-        return await asyncio.to_thread(_unchanged, context, path, old, found)
-
-    kept = await asyncio.to_thread(keep_version, path, old, context.run.id)
-    drafts = await asyncio.to_thread(list, corrections(context.library.notes, old, new))
-    await asyncio.to_thread(mark_withdrawn, context.library, old, new)
-    spent = {
-        "partial": context.shortfall and context.shortfall.message,
-        "usage": old.usage + context.budget.usage,
-    }
-    result = await deliver(
-        context, new.model_copy(update=spent), path, formats_beside(path), drafts
-    )
-    # The message is stored, so it names no folder that the workspace may leave.
-    where = f"{kept.relative_to(path.parent)}, in the report's folder"
-    message = f"{result.message} The earlier version, with any edits of yours, is {where}.".strip()
-    return result.model_copy(update={"changes": new.changes, "message": message})
+    async with sole_writer(context, path):
+        current = await asyncio.to_thread(_open, context, path)
+        old = await _starting_point(context, current)
+        guidance = await load_guidance(context)
+        found = await _survey(context, old, guidance)
+        new = await _revised(context, old, found)
+        if found.news:
+            new = _with_section(new, await _write_news(context, old, found.news, guidance))
+        if new.changes:
+            result = await _deliver_changes(context, path, old, new)
+        else:
+            result = await _deliver_alerts(context, path, current, new)
+    return _with_message(context, result.model_copy(update={"changes": new.changes}), old, found)
 
 
 def _open(context: RunContext, path: Path) -> Report:
     """The archive knows of later updates that changed nothing, and so left the files alone."""
     report, stored = current_version(path), context.library.runs.report(path.stem)
-    return stored if stored and stored.run == report.run else report
+    is_later = stored and stored.model_copy(update={"checked": report.checked}) == report
+    return stored if stored and is_later else report
+
+
+async def _starting_point(context: RunContext, current: Report) -> Report:
+    """A run that was cut short after it had published goes back to the version that it opened."""
+    if current.run == context.run.id and not any(each.is_unchecked for each in current.alerts):
+        steps = await asyncio.to_thread(context.library.runs.steps, current.run)
+        if opened := [step.output for step in steps if step.name == "open" and step.output]:
+            return Report.model_validate(opened[-1])
+    return await context.step(
+        "coordinator", "", "open", _version(current), Report, lambda: asyncio.sleep(0, current)
+    )
+
+
+async def _survey(context: RunContext, old: Report, guidance: Guidance) -> Survey:
+    """A resumed run keeps what it found, unless there was something that it could not check."""
+    began, attempt, look = now(), 1, partial(survey, context, old, guidance)
+    while True:
+        key = f"{_version(old)} {attempt}"
+        found = await context.step("researcher", "", "read_again", key, Survey, look)
+        if not found.unchecked or (found.began or began) >= began:
+            return found
+        attempt += 1
+
+
+def _version(report: Report) -> str:
+    return digest(report.model_dump_json(exclude={"checked"}))
 
 
 async def _revised(context: RunContext, old: Report, found: Survey) -> Report:
@@ -73,7 +86,9 @@ async def _revised(context: RunContext, old: Report, found: Survey) -> Report:
         update={
             "run": context.run.id,
             "created": context.run.created,
-            "checked": now(),
+            # What appeared while a search failed must still count as new the next time.
+            "checked": old.checked if found.unchecked else now(),
+            "alerts": tuple(each for each in found.alerts if each.kind != "addition"),
             "summary": revision.revised(old.summary),
             "sections": tuple(section for section in sections if section.parts),
             "evidence": found.evidence,
@@ -117,10 +132,42 @@ def _with_section(report: Report, news: Manuscript) -> Report:
     )
 
 
-def _unchanged(context: RunContext, path: Path, old: Report, found: Survey) -> Result:
-    context.library.runs.save_report(old.model_copy(update={"checked": now()}), path.stem)
-    cited = {item.passage.source.url for item in old.evidence}
-    worth_saying = (each for each in found.skipped if each.url in cited or each not in old.skipped)
-    unread = "".join(f"\nCould not read {each.url}: {each.reason}" for each in worth_saying)
-    message = f"Nothing has changed.{unread}"
-    return Result(run=context.run.id, status="complete", report=path, message=message)
+async def _deliver_changes(context: RunContext, path: Path, old: Report, new: Report) -> Result:
+    drafts = await asyncio.to_thread(list, corrections(context.library.notes, old, new))
+    await asyncio.to_thread(mark_withdrawn, context.library, old, new)
+    spent = {
+        "partial": context.shortfall.message if context.shortfall else old.partial,
+        "usage": old.usage + context.budget.usage,
+    }
+    return await deliver(context, new.model_copy(update=spent), path, formats_beside(path), drafts)
+
+
+async def _deliver_alerts(context: RunContext, path: Path, current: Report, new: Report) -> Result:
+    """No sentence has changed, so the files are rewritten only to put up or take down an alert."""
+    report = current.model_copy(update={"checked": new.checked})
+    result = Result(run=context.run.id, status="complete", report=path)
+    if alarms(new.alerts) == alarms(current.alerts):
+        await asyncio.to_thread(context.library.runs.save_report, report, path.stem)
+        return result
+    report = report.model_copy(update={"alerts": new.alerts})
+    delivered = await deliver(context, report, path, formats_beside(path), ())
+    return result.model_copy(update={"message": delivered.message})
+
+
+def _with_message(context: RunContext, result: Result, old: Report, found: Survey) -> Result:
+    """The runner puts a shortfall's message before all else."""
+    lines = [str(alert) for alert in found.alerts]
+    if unchecked := found.unchecked:
+        if not context.shortfall:
+            cause: Cause = "search" if unchecked[0].kind == "unsearched" else "source"
+            said = "\n".join([*lines[: len(unchecked)], _LEFT_AS_IT_WAS])
+            context.fall_short(Shortfall(cause=cause, message=said))
+            del lines[: len(unchecked)]
+    elif not (result.changes or context.shortfall):
+        lines.append("No cited sentence has changed." if found.alerts else "Nothing has changed.")
+    unusable = (each for each in found.skipped if each.state == "unusable")
+    lines += (
+        f"Could not use {each.url}: {each.reason}" for each in unusable if each not in old.skipped
+    )
+    message = "\n".join(filter(None, [*lines, result.message]))
+    return result.model_copy(update={"message": message, "alerts": found.alerts})

@@ -63,6 +63,7 @@ async def verify(
         uncited=tuple(it.sentence.text for it in uncited),
         gone=(*dict.fromkeys(gone for each in reading.references for gone in shelf.gone(each)),),
         unread=tuple(Skipped(url=url, reason=why) for url, why in sorted(shelf.unread.items())),
+        alerts=tuple(shelf.alerts),
         unstored=(*dict.fromkeys(shelf.unstored),),
     )
 

@@ -1,21 +1,21 @@
 """The sources that a report cites: as they were stored, and as they are now."""
 
 import asyncio
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
-from urllib.parse import urlsplit
 
+from quoth.commands.rereading import Rereader
 from quoth.commands.verify.outcome import Gone
 from quoth.concurrency import all_of
+from quoth.document.alerts import Alert
 from quoth.document.excerpts import locate
 from quoth.errors import UsageError
-from quoth.events import Emit, Notice, Progress, ignore
-from quoth.files import path_of
+from quoth.events import Emit, Notice, Progress
 from quoth.library import Library
 from quoth.publish.reader import Reading, Reference
 from quoth.records import now
-from quoth.records.documents import Evidence, Skipped, Snapshot
+from quoth.records.documents import Evidence, Snapshot
 from quoth.text.markup import printable
 
 if TYPE_CHECKING:
@@ -38,6 +38,13 @@ class CitedSources:
     forged: set[str] = field(default_factory=set)
     """The record's evidence that its snapshot does not have."""
     unstored: list[str] = field(default_factory=list)
+    alerts: list[Alert] = field(default_factory=list)
+
+    def text_cited(self, url: str) -> str:
+        own = (
+            each.passage.text for each in self.evidence.values() if each.passage.source.url == url
+        )
+        return self.stored[url].text if url in self.stored else "\n".join(own)
 
     def page(self, reference: Reference) -> Snapshot | None:
         """A quote is held against the text that it was taken from, and a link against today's."""
@@ -74,11 +81,15 @@ async def load_cited(
         if is_file and not is_stored:
             shelf.unread |= {url: _NOT_OURS} if live or not reference.id else {}
         elif live or not (reading.record or (is_stored and (is_file or reference.quotes))):
-            wanted.append(url)
+            wanted.append(reference)
         elif not (is_stored or reference.id):
             shelf.unread[url] = _NOT_STORED
     if wanted:
-        await _fetch(shelf, list(dict.fromkeys(wanted)), library, open_web, emit)
+        await _fetch(shelf, wanted, library, open_web, emit)
+    for alert in reading.record.alerts if reading.record else ():
+        page = shelf.fetched.get(alert.url)
+        if page and alert.stands_in(page.text) and alert not in shelf.alerts:
+            shelf.alerts.append(alert)
     return shelf
 
 
@@ -106,26 +117,31 @@ def _from_archive(reading: Reading, library: Library) -> CitedSources:
 
 
 async def _fetch(
-    shelf: CitedSources, urls: list[str], library: Library, open_web: "OpenWeb", emit: Emit
+    shelf: CitedSources,
+    wanted: Sequence[Reference],
+    library: Library,
+    open_web: "OpenWeb",
+    emit: Emit,
 ) -> None:
-    from quoth.team.reading import read_named
     from quoth.team.web import WebView
 
+    quotes: dict[str, list[str]] = {}
+    for reference in wanted:
+        quotes.setdefault(reference.url or "", []).extend(reference.quotes)
     done: list[str] = []
 
-    async def read(url: str) -> None:
-        # A host in a file's address is dropped, so that no report can name a network share.
-        is_file = url.startswith("file:")
-        name = str(path_of(urlsplit(url)._replace(netloc="").geturl())) if is_file else url
-        haul = await read_named([name], library, web, ignore)
-        if haul.snapshots:
-            shelf.fetched[url] = haul.snapshots[0]
-        else:
-            missing = Skipped(url=url, reason="It is no longer there.")
-            shelf.unread[url] = (*haul.skipped, missing)[0].reason
+    async def read(url: str) -> tuple[Alert, ...]:
+        # A bare link does not say which text it was taken from.
+        before = shelf.text_cited(url) if quotes[url] else ""
+        reread = await Rereader(library, web, emit).reread(url, before, quotes[url])
         done.append(url)
-        emit(Progress(text="Sources read", done=len(done), total=len(urls)))
+        emit(Progress(text="Sources read", done=len(done), total=len(quotes)))
+        if reread.page is None:
+            shelf.unread[url] = reread.alerts[0].text
+        else:
+            shelf.fetched[url] = reread.page
+        return reread.alerts
 
     emit(Notice(text="Reading the report's sources."))
     async with open_web(WebView(reuse_after=now())) as web:
-        await all_of(map(read, urls))
+        shelf.alerts += (alert for own in await all_of(map(read, quotes)) for alert in own)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from pydantic import computed_field
 
+from quoth.document.alerts import Alert, alarms
 from quoth.document.sentence import Nature, Verdict
 from quoth.records import Record
 from quoth.records.documents import Skipped
@@ -37,13 +38,16 @@ class Verification(Record):
     """The sentences of another tool's report that cite nothing. They are not checked."""
     gone: tuple[Gone, ...] = ()
     unread: tuple[Skipped, ...] = ()
+    alerts: tuple[Alert, ...] = ()
+    """What reading the sources again brought: why one is unread, and new text in the others."""
     unstored: tuple[str, ...] = ()
     """Sources that this archive lacks. The passages in the report's record stood in for them."""
 
     @computed_field  # type: ignore[prop-decorator]
     @property
     def ok(self) -> bool:
-        return not (self.gone or self.unread or any(each.failed for each in self.sentences))
+        is_in_doubt = self.gone or self.unread or alarms(self.alerts)
+        return not (is_in_doubt or any(each.failed for each in self.sentences))
 
     @computed_field  # type: ignore[prop-decorator]
     @property

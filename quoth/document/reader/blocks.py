@@ -30,7 +30,8 @@ class BlockReader:
         self._sentences = sentences
         self._roles = {text_of(it.line): it.role for it in paragraphs_of(originals)}
         self._judgement = label(words.judgement, words).text
-        self._notices = [label(text, words).text for text in (words.partial, words.quote_mode)]
+        alerts = words.unsearched, words.unavailable, words.gone, words.unreadable, words.notice
+        self._notices = [label(it, words).text for it in (words.partial, words.quote_mode, *alerts)]
 
     def read(self, parent: SyntaxTreeNode) -> tuple[Block, ...]:
         return tuple(self._blocks(parent.children))

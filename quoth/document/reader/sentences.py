@@ -35,7 +35,8 @@ class SentenceReader:
         originals = list(all_text((*original.blocks, *original.about) if original else ()))
         self._sharing = [it for it in originals if it.evidence and not it.citations]
         """Those that leave it to a later sentence to show the citation."""
-        for known in dict.fromkeys([label(words.judgement, words), *originals]):
+        labels = (label(text, words) for text in (words.judgement, words.changed))
+        for known in dict.fromkeys([*labels, *originals]):
             self._by_opening.setdefault(known.shown[:_OPENING], []).append(known)
 
     def split(self, inline: Inline) -> Line:

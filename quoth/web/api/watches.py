@@ -6,11 +6,11 @@ from fastapi import APIRouter
 from pydantic import ConfigDict, Field
 
 from quoth.errors import UsageError
+from quoth.watching import News, Subject, Watch
 from quoth.web.api.shapes import Limit
 from quoth.web.running.standing import RunState
 from quoth.web.services import Served
 from quoth.web.watching.schedule import check
-from quoth.web.watching.store import News, Subject, Watch
 
 router = APIRouter(tags=["watches"])
 
@@ -52,5 +52,5 @@ async def check_now(id: str, served: Served) -> RunState:
 
 @router.get("/news")
 def news(served: Served, limit: Limit = 50) -> list[News]:
-    """The changes that watches have found, newest first."""
+    """What watches have found, or could not check, newest first."""
     return served.watches.news(limit)

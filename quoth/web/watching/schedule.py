@@ -8,10 +8,10 @@ from contextlib import suppress
 from quoth.errors import QuothError
 from quoth.library.runs import Run
 from quoth.records import now
+from quoth.watching import Watch
 from quoth.web.failures import BusyError
 from quoth.web.running.standing import RunState
 from quoth.web.services import Services
-from quoth.web.watching.store import Watch
 from quoth.web.watching.webhook import send_news
 
 _TICK_SECONDS = 2
@@ -55,4 +55,4 @@ async def _start_due(services: Services) -> None:
                 with suppress(BusyError):  # It stays due.
                     await check(watch, services)
             except QuothError as error:
-                await asyncio.to_thread(services.watches.started, watch, watch.run, str(error))
+                await asyncio.to_thread(services.watches.could_not_start, watch, str(error))

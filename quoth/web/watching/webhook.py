@@ -9,16 +9,17 @@ import httpx2
 from standardwebhooks import Webhook
 
 from quoth.records import now
+from quoth.watching import News
 from quoth.web.services import Services
-from quoth.web.watching.store import News
 
 _RETRY_SECONDS = (5, 300, 1800, 7200, 18_000, 36_000, 86_400)
 _TIMEOUT_SECONDS = 15
 
 
 def link_to(news: News, address: str) -> str:
-    place = f"reports/{quote(news.report)}" if news.report else f"runs/{news.run}"
-    return f"{address}/{place}"
+    if news.report:
+        return f"{address}/reports/{quote(news.report)}"
+    return f"{address}/runs/{news.run}" if news.run else f"{address}/watches"
 
 
 async def send_news(services: Services) -> None:
@@ -29,15 +30,15 @@ async def send_news(services: Services) -> None:
     signer = Webhook(settings.webhook_secret.get_secret_value())
     for news in await asyncio.to_thread(services.watches.unsent):
         body = _body(news, services.address)
-        failure = await _post(url, body, _headers(f"msg_{news.run}", body, signer))
+        failure = await _post(url, body, _headers(f"msg_{news.id}", body, signer))
         waits = _RETRY_SECONDS[news.attempts :] if failure else ()
         again = now() + timedelta(seconds=waits[0]) if waits else None
         await asyncio.to_thread(services.watches.attempted, news, failure, again)
 
 
 def _body(news: News, address: str) -> str:
-    data = news.model_dump(mode="json", exclude={"attempts", "failure"})
-    event = {"type": "watch.changed", "timestamp": data.pop("found")}
+    data = news.model_dump(mode="json", exclude={"id", "attempts", "failure"})
+    event = {"type": f"watch.{news.kind}", "timestamp": data.pop("found")}
     return json.dumps({**event, "data": {**data, "url": link_to(news, address)}})
 
 

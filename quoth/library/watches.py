@@ -5,52 +5,21 @@ import secrets
 import sqlite3
 from datetime import datetime, timedelta
 
-from pydantic import Field, JsonValue
-
-from quoth.document.report import Change
+from quoth.document.alerts import alarms
 from quoth.errors import NotFoundError, UsageError
-from quoth.library import Library
-from quoth.library.archive import moment
-from quoth.library.runs import Run
-from quoth.records import Record, digest, now
+from quoth.handoffs import Result, Run
+from quoth.library.archive import Archive, moment
+from quoth.library.runs import Runs
+from quoth.records import digest, now
+from quoth.watching import News, Subject, Watch
 
 MAX_WATCHES = 200
 
 
-class Subject(Record):
-    report: str | None = Field(
-        default=None, max_length=255, description="The name of a report to update."
-    )
-    flow: str | None = Field(
-        default=None, max_length=1000, description="Or a workflow in the workspace."
-    )
-    inputs: dict[str, JsonValue] = Field(default={}, description="The workflow's inputs.")
-
-
-class Watch(Subject):
-    id: str
-    every_hours: float
-    due: datetime
-    run: str | None = Field(description="The latest run that it started.")
-    failure: str = Field(description="Why it could not start when it was last due.")
-
-
-class News(Record):
-    run: str
-    watch: str
-    found: datetime
-    topic: str
-    report: str | None
-    changes: tuple[Change, ...]
-    answer: str
-    attempts: int = Field(description="How often the webhook has been tried.")
-    failure: str = Field(description="Why the last attempt failed, if it did.")
-
-
 class Watches:
-    def __init__(self, library: Library, has_webhook: bool):
-        self._archive = library.archive
-        self._runs = library.runs
+    def __init__(self, archive: Archive, runs: Runs, has_webhook: bool):
+        self._archive = archive
+        self._runs = runs
         self._has_webhook = has_webhook
 
     def put(self, subject: Subject, every_hours: float) -> Watch:
@@ -87,19 +56,22 @@ class Watches:
             *(run, failure, _in_hours(watch.every_hours), watch.id),
         )
 
+    def could_not_start(self, watch: Watch, reason: str) -> None:
+        with self._archive.writing():
+            self.started(watch, watch.run, reason)
+            if self._has_changed(watch.id, "trouble", digest(reason)):
+                self._tell(watch.id, None, watch.report or watch.flow or "", reason)
+
     def take_result(self, run: Run) -> None:
-        """Record news if a watch started the run, and it found a change."""
-        row = self._archive.row("SELECT * FROM watches WHERE run = ?", run.id)
-        if row is None or run.result.status not in ("complete", "partial"):
+        """Record news if a watch started the run, and it found a change or could not look."""
+        row, result = self._archive.row("SELECT * FROM watches WHERE run = ?", run.id), run.result
+        if row is None or result.status in ("queued", "waiting", "running"):
             return
-        answer = digest(run.result.answer)
-        self._archive.change("UPDATE watches SET answer = ? WHERE id = ?", answer, row["id"])
-        if run.result.changes or (_watch(row).flow and answer != row["answer"]):
-            found = moment(now())
-            self._archive.change(
-                "INSERT OR IGNORE INTO news (run, watch, found, send_at) VALUES (?, ?, ?, ?)",
-                *(run.id, row["id"], found, found if self._has_webhook else None),
-            )
+        is_news = self._has_changed(row["id"], "trouble", _trouble(result))
+        if _watch(row).flow and result.status in ("complete", "partial"):
+            is_news |= self._has_changed(row["id"], "answer", digest(result.answer))
+        if is_news or result.changes:
+            self._tell(row["id"], run.id)
 
     def news(self, limit: int) -> list[News]:
         rows = self._archive.rows("SELECT * FROM news ORDER BY found DESC LIMIT ?", limit)
@@ -113,15 +85,37 @@ class Watches:
 
     def attempted(self, news: News, failure: str, again: datetime | None) -> None:
         self._archive.change(
-            "UPDATE news SET attempts = attempts + 1, failure = ?, send_at = ? WHERE run = ?",
-            *(failure, again and moment(again), news.run),
+            "UPDATE news SET attempts = attempts + 1, failure = ?, send_at = ? WHERE id = ?",
+            *(failure, again and moment(again), news.id),
+        )
+
+    def _has_changed(self, watch_id: str, column: str, value: str) -> bool:
+        """Store the value, and say whether it is new."""
+        change = f"UPDATE watches SET {column} = ?1 WHERE id = ?2 AND {column} <> ?1"
+        return self._archive.change(change, value, watch_id).rowcount > 0
+
+    def _tell(self, watch_id: str, run: str | None, topic: str = "", message: str = "") -> None:
+        """What a resumed run found takes the place of what it told before, and is sent anew."""
+        found = moment(now())
+        self._archive.change(
+            """REPLACE INTO news (id, run, watch, found, send_at, topic, message)
+            VALUES (?, ?, ?, ?, ?, ?, ?)""",
+            *(secrets.token_hex(5), run, watch_id, found, found if self._has_webhook else None),
+            *(topic, message),
         )
 
     def _news(self, row: sqlite3.Row) -> News:
+        if row["run"] is None:
+            return News.model_validate({**row, "status": "failed"})
         run = self._runs.get(row["run"])
-        result = run.result
-        told = {"topic": run.topic, "changes": result.changes, "answer": result.answer}
-        return News.model_validate({**row, **told, "report": result.report and result.report.stem})
+        told = {"topic": run.topic, "report": run.result.report and run.result.report.stem}
+        return News.model_validate({**row, **dict(run.result), **told})
+
+
+def _trouble(result: Result) -> str:
+    causes = [result.cause or "failed"] if result.status in ("partial", "failed") else []
+    parts = [*causes, *(part for alarm in sorted(alarms(result.alerts)) for part in alarm)]
+    return digest(*parts) if parts else ""
 
 
 def _watch(row: sqlite3.Row) -> Watch:

@@ -1,0 +1,69 @@
+"""Giving Quoth's footnotes the numbers that they have in the user's file.
+
+The user's own sentences cite by those numbers too, so it is never the file that is renumbered.
+"""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import count
+
+from quoth.publish.edits.units import CITATION, Unit, likeness
+from quoth.publish.references import DOT
+
+_THE_SAME_NOTE = 0.4
+
+
+def as_in_file(written: Sequence[Unit], file: Sequence[Unit]) -> list[Unit]:
+    """The user may have renumbered the footnotes, edited one, or given its number to their own."""
+    numbers, fresh = _shared(written, file), _unused(*written, *file)
+    theirs = {unit.label: unit for unit in file}
+    for note in written:
+        if note.label and note.label not in numbers:
+            is_own = likeness(note, theirs.get(note.label, note)) >= _THE_SAME_NOTE
+            is_free = is_own and note.label not in numbers.values()
+            numbers[note.label] = note.label if is_free else next(fresh)
+    return _renumbered(written, numbers)
+
+
+def continued(new: Sequence[Unit], earlier: Sequence[Unit]) -> list[Unit]:
+    """A footnote that quotes other words is another footnote, and gets the next number."""
+    numbers, fresh = _shared(new, earlier), _unused(*earlier)
+    added = {it.label: next(fresh) for it in new if it.label and it.label not in numbers}
+    units = _renumbered(new, numbers | added)
+    notes = iter(sorted((it for it in units if it.label), key=lambda it: int(it.label or 0)))
+    return [replace(it, text=next(notes).text) if it.label else it for it in units]
+
+
+def _shared(units: Sequence[Unit], others: Sequence[Unit]) -> dict[str, str]:
+    labels: dict[str, dict[str, None]] = {}
+    for other in others:
+        if other.label and _is_number(other.label):
+            labels.setdefault(_quotation(other), {})[other.label] = None
+    numbers: dict[str, str] = {}
+    for note in units:
+        free = (it for it in labels.get(_quotation(note), ()) if it not in numbers.values())
+        if note.label and (label := next(free, None)):
+            numbers[note.label] = label
+    return numbers
+
+
+def _quotation(note: Unit) -> str:
+    """The quote and its source, without the dates that follow them."""
+    return " ".join(note.text.partition(":")[2].split()).partition(DOT)[0]
+
+
+def _unused(*units: Unit) -> Iterator[str]:
+    used = (label for unit in units for label in (unit.label or "", *unit.cites))
+    return map(str, count(max(map(int, filter(_is_number, used)), default=0) + 1))
+
+
+def _is_number(label: str) -> bool:
+    return bool(CITATION.fullmatch(f"[^{label}]"))
+
+
+def _renumbered(units: Sequence[Unit], numbers: Mapping[str, str]) -> list[Unit]:
+    def cite(found: re.Match[str]) -> str:
+        return f"[^{numbers[found['number']]}]" if found["number"] in numbers else found.group()
+
+    return [it if it.is_code else replace(it, text=CITATION.sub(cite, it.text)) for it in units]

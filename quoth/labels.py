@@ -62,6 +62,9 @@ class Labels:
     published: str
     reused: str
     page: str
+    slide: str
+    by_ocr: str
+    superseded: str
     retracted: str
     calculation: str
     open_source: str

@@ -2,11 +2,11 @@
 
 import json
 from codecs import BOM_UTF8
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
 
-from quoth.document.page import label
+from quoth.document.page import Document, label
 from quoth.document.report import Report
 from quoth.errors import NotFoundError, QuothError
 from quoth.files import decode, read_text, write_atomically
@@ -84,15 +84,25 @@ def _merged(report: Report, written: Written, file: str) -> Merged:
         text = to_markdown(compose(report))
         return Merged(text, Written(markdown=text))
     edits = Edits(written, file)
-    # The list of changes would bring a struck sentence back.
-    listed = tuple(
-        change
-        for change in report.changes
-        if not any(edits.has_struck(it.text) for it in (change.before, change.after) if it)
-    )
-    new = to_markdown(compose(report.model_copy(update={"changes": listed})))
-    words = labels(report.language)
+    words, new = labels(report.language), to_markdown(_page_for(edits, report))
     return edits.merged_with(new, f"**{label(words.changed, words).text}**")
+
+
+def _page_for(edits: Edits, report: Report) -> Document:
+    """Neither the list of changes nor a shared footnote may bring a struck sentence back."""
+    struck = {it.text for it in report.sentences if edits.has_struck(it.text)}
+    listed = []
+    for change in report.changes:
+        sides = [it.text for it in (change.before, change.after) if it]
+        if any(map(edits.has_struck, sides)):
+            struck.update(sides)
+        else:
+            listed.append(change)
+    report = report.model_copy(update={"changes": tuple(listed)})
+    page, lean = compose(report), compose(report.revised(lambda it: [it] * (it.text not in struck)))
+    quoting = {note.id: note for note in lean.footnotes}
+    notes = (replace(quoting.get(it.id, it), number=it.number) for it in page.footnotes)
+    return replace(page, footnotes=tuple(notes))
 
 
 def _last_written(path: Path) -> Written:

@@ -14,7 +14,8 @@ from quoth.errors import QuothError
 from quoth.events import Notice
 from quoth.handoffs import NoteDraft, Result
 from quoth.library import Library
-from quoth.publish import export, publish
+from quoth.publish import FORMATS, export, publish
+from quoth.publish.seal import is_replaceable
 from quoth.publish.versions import Version
 from quoth.records import digest
 from quoth.team.context import RunContext
@@ -122,3 +123,7 @@ async def _export(context: RunContext, path: Path, formats: Sequence[str]) -> No
             await asyncio.to_thread(export, path, name)
         except QuothError as error:
             context.emit(Notice(text=f"No {name} was written. {error}"))
+    for file in (path.with_suffix(FORMATS[name].suffix) for name in ("html", *formats)):
+        if not await asyncio.to_thread(is_replaceable, file):
+            left = f"{file} is yours or has your edits, so it was left as it is."
+            context.emit(Notice(text=f"{left} The new one is numbered, beside it."))

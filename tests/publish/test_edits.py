@@ -215,7 +215,7 @@ def test_a_report_by_0_1_takes_todays_layout_and_keeps_its_edits(old_report, tmp
     assert version.collisions == () and merged.count(b"\r\n") == merged.count(b"\n")
     assert merged.startswith(b"\xef\xbb\xbf# The Marrow")
     lines = merged.decode("utf-8-sig").replace(" Ask Ann about this.", struck).splitlines()
-    assert sorted(lines) == sorted(fresh.splitlines())
+    assert resolved("\n".join(lines) + "\n") == resolved(fresh)
 
 
 def test_a_save_during_the_merge_is_merged_too(old_report, monkeypatch):

@@ -102,6 +102,12 @@ async def test_a_notice_on_a_cited_page_is_put_before_the_reader(assistant, site
     assert notice in opening(report) and notice in report.with_suffix(".html").read_text()
 
 
+async def test_a_notice_in_a_banner_above_the_page_is_found(assistant, site):
+    report = (await assistant.research(TOPIC)).report
+    change(site, "/wildlife", "<body>", f'<body><div class="banner" role="alert">{WITHDRAWN}</div>')
+    assert [each.text for each in (await assistant.update(report)).alerts] == [WITHDRAWN]
+
+
 async def test_a_notice_stays_until_its_source_takes_it_down(assistant, site):
     report = (await assistant.research(TOPIC)).report
     put_on_top(site, WITHDRAWN)

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import re
 import subprocess
 import sys
 import threading
@@ -116,3 +117,21 @@ async def test_a_second_process_waits_for_the_first(assistant, site, workspace):
     assert (len(first["changes"]), second.message) == (1, "Nothing has changed.")
     assert [each.read_text() for each in workspace.reports.glob("earlier/*.md")] == [edited]
     assert REMARK in report.read_text()
+
+
+async def test_a_sentence_cut_with_its_quote_stays_out_of_the_footnote_that_it_shared(
+    assistant, tmp_path
+):
+    secret = "The Marlow ferry carries gold for the bank every Friday."
+    ferry = "The Marlow ferry carries 240 passengers on each crossing."
+    (file := tmp_path / "ferries.txt").write_text(f"{secret} {ferry}")
+    report = (await assistant.research("What does the Marlow ferry carry?", sources=[file])).report
+    assert f"“{secret} {ferry}”" in report.read_text()
+    report.write_text(re.sub(rf"“{secret}”(\[\^\d\])? ?|{secret} ?", "", report.read_text()))
+
+    for old, new in (("240", "310"), ("Friday", "Monday"), ("310", "320")):
+        file.write_text(file.read_text().replace(old, new))
+        await assistant.update(report)
+        assert "gold" not in report.read_text() + report.with_suffix(".html").read_text()
+    assert ferry.replace("240", "320") in report.read_text()
+    assert (await assistant.verify(report)).ok

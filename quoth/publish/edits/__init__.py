@@ -73,7 +73,7 @@ class _Merge:
         added = self._added()
         placed = [(unit, True) for unit in added[-1]]
         for at, unit in enumerate(self._edits.file):
-            now = self._now(at, unit)
+            now = [] if self._is_carried(self._edits.pairing.was.get(at)) else self._now(at, unit)
             placed += [(each, bool(now)) for each in now or [unit]]
             placed += [(each, True) for each in added[at]]
         # A footnote stays while anything cites it, but comes back only for Quoth's new words.
@@ -133,6 +133,12 @@ class _Merge:
             shown = unit.in_place_of(missing) if missing else unit
             if place is not None:
                 after, missing, introductions = place, None, []
+            elif origin is not None and self._is_carried(origin):
+                at = self._edits.pairing.became[origin]
+                first, *rest = self._now(at, self._edits.file[at])
+                after = self._past_the_users_own(after)
+                added[after] += [replace(first, lead=shown.lead, opens=shown.opens), *rest]
+                missing = None
             elif not self._is_added(unit, origin):
                 missing = shown
                 if unit.introduces and origin not in self._edits.pairing.became:
@@ -158,6 +164,12 @@ class _Merge:
             else range(after + 1, self._past_the_users_own(after) + 1)
         )
         return next((at for at in near if file[at].key == unit.key), None)
+
+    def _is_carried(self, origin: int | None) -> bool:
+        """Whether it goes to another place in the new layout, and takes the user's edits along."""
+        is_there = origin in self._edits.pairing.became and origin not in self._edits.pairing.moved
+        is_note = origin is None or self._edits.base[origin].label
+        return is_there and not is_note and origin in self._rewrite.moved
 
     def _place(self, origin: int) -> int | None:
         is_moved = origin in self._edits.pairing.moved or origin in self._rewrite.moved

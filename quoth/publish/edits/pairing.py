@@ -45,15 +45,15 @@ class Pairing:
 
     @classmethod
     def of_rewrite(cls, old: Sequence[Unit], new: Sequence[Unit]) -> "Pairing":
-        """The text takes its new order, but a footnote, notice or byline stays where it was."""
+        """Of what Quoth moves, only a footnote, notice or byline is known again."""
 
-        def stays(one: Unit, other: Unit) -> float:
+        def sameness(one: Unit, other: Unit) -> float:
             if one.label or one.is_notice:
                 return one.key == other.key
             return likeness(one, other) if one.lists_facts and other.lists_facts else 0
 
         pairing = cls(old, new)
-        pairing._find_moved(stays, _REWORDED)
+        pairing._find_moved(sameness, _REWORDED)
         pairing._find_reworded(lambda it, to: likeness(it, to) * (it.is_notice == to.is_notice))
         return pairing
 

@@ -63,11 +63,20 @@ def _placed(snapshot: Snapshot) -> Iterator[_Placed]:
             continue
         terms = _above(terms, block.level + (block.kind != "term"))
         for part in _parts(snapshot.text, block):
-            yield _Placed(
-                part, tuple(headings.values()), tuple(terms.values()), tables.get(block.start)
-            )
+            table = tables.get(block.start)
+            if table and part != block:
+                table = _heads_of_part(table, snapshot.text, block, part)
+            yield _Placed(part, tuple(headings.values()), tuple(terms.values()), table)
         if block.kind == "term":
             terms[block.level] = name
+
+
+def _heads_of_part(table: TableHeads, text: str, row: Block, part: Block) -> TableHeads:
+    """A part of a long row has the heads of its own cells, and the row's first cell as a label."""
+    first = text.count("\t", row.start, part.start)
+    columns = table.columns[first : first + text.count("\t", part.start, part.end) + 1]
+    label = text[row.start : min(row.end, row.start + _MAX_HEADING_CHARACTERS)].partition("\t")[0]
+    return table.model_copy(update={"columns": columns, "group": label if first else table.group})
 
 
 def _above(names: dict[int, str], level: int) -> dict[int, str]:
@@ -104,7 +113,9 @@ def _continues(snapshot: Snapshot, group: Sequence[_Placed], new: _Placed) -> bo
     same_page = _page(snapshot, first.start) == _page(snapshot, block.start)
     if joined > MAX_BYTES or not same_page or new.headings != group[0].headings:
         return False
-    if last.kind == "row" and not is_next_row(last, block):
+    if (table := group[-1].table) and not (
+        new.table and new.table.columns == table.columns and is_next_row(last, block)
+    ):
         return False
     if block.kind == "row" and last.kind != "term":
         return _row_continues(snapshot, group, block)

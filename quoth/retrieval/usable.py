@@ -49,7 +49,7 @@ def addresses_model(text: str) -> bool:
 
 def usable(snapshot: Snapshot) -> list[Passage]:
     """Return the snapshot's passages, but for lists of links and text that addresses a model."""
-    if addresses_model(snapshot.source.title):
+    if addresses_model(snapshot.source.identity):
         return []
     text = snapshot.text
     hostile = [block for block in snapshot.blocks if addresses_model(text[block.start : block.end])]
@@ -59,7 +59,8 @@ def usable(snapshot: Snapshot) -> list[Passage]:
     def tainted(passage: Passage) -> bool:
         at = bisect.bisect_right(ends, passage.start)
         overlaps = at < len(hostile) and hostile[at].start < passage.end
-        return overlaps or any(heading[:40] in names for heading in passage.headings)
+        in_heads = hostile and passage.table and addresses_model(passage.with_heads())
+        return bool(overlaps or in_heads) or any(each[:40] in names for each in passage.headings)
 
     return [
         passage

@@ -171,6 +171,13 @@ def test_a_message_is_decoded_and_says_who_sent_it_and_when():
     )
 
 
+@pytest.mark.parametrize("ending", [b"\r\n", b"\r", b"  \n"])
+def test_a_message_reads_the_same_whatever_ends_its_lines(ending):
+    lines = (b"Content-Transfer-Encoding: quoted-printable", b"", b"It is =E2=82=", b"=AC1,250.")
+    data = ending.join(lines).replace(b"\n  \n", b"\n\n")
+    assert read(data, "a.eml").text == "It is €1,250."
+
+
 def test_attachments_are_read_and_a_broken_one_costs_only_itself():
     mail = message()
     files = {"broken.pdf": typeset(BEES)[:900], "fares.pdf": typeset(FERRY), "q3.xlsx": workbook()}

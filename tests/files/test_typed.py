@@ -20,6 +20,7 @@ SAVINGS = {
     "UTF-16": lambda text: text.encode("utf-16"),
     "Windows": lambda text: text.replace("\n", "\r\n").encode("cp1252"),
     "old Mac": lambda text: text.replace("\n", "\r").encode(),
+    "padded with a NUL": lambda text: text.replace("open", "open\0").encode(),
     "blank lines": lambda text: f"\n\n{text}\n\n".encode(),
     "coloured": lambda text: text.replace("Deep", "\x1b[32mDeep\x1b[0m").encode(),
 }

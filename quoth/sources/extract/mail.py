@@ -22,7 +22,9 @@ _SEALED = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7
 
 def parse_mail(raw: Raw, parse: Callable[[Raw], Extracted]) -> Extracted:
     """`parse` reads an attachment. One that cannot be read is named, and costs only itself."""
-    data = raw.data.lstrip(b"\xef\xbb\xbf\r\n")
+    # A mail server may pad lines, which must not hide where one was broken.
+    lines = raw.data.lstrip(b"\xef\xbb\xbf\r\n").splitlines()
+    data = b"\n".join(line.rstrip(b" \t") for line in lines)
     message = email.message_from_bytes(data, policy=email.policy.default)
     if message.get_content_type() in _SEALED:
         raise UnreadableError("It is a message that is encrypted or sealed with a signature.")

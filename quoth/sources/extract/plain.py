@@ -25,11 +25,11 @@ def parse_text(raw: Raw) -> Extracted:
 
 def text_of_file(raw: Raw) -> str:
     text = decode(raw.data, raw.charset)
-    if text is None or "\0" in text:
+    if text is None:
         raise UnreadableError("It holds bytes that are not text, in no format that Quoth reads.")
     if _SIGNED_BY_QUOTH.search(text):
         raise UnreadableError(OWN_OUTPUT)
-    return text
+    return text.replace("\0", "")
 
 
 def plain_pieces(text: str) -> list[Piece]:

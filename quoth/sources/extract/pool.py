@@ -20,6 +20,7 @@ from quoth.sources.extract.worker import REPLY, REQUEST
 _COMMAND = (sys.executable, "-P", "-m", "quoth.sources.extract.worker")
 MAX_SECONDS = 60
 _SECONDS_A_SCAN = 20
+_LARGE_BYTES = 2_000_000
 _SLOW_SECONDS = 2.0
 PROCESSES = max(2, min(4, os.cpu_count() or 1))
 
@@ -51,7 +52,8 @@ class Parsers:
 
     async def parse(self, raw: Raw, on_slow: Callable[[], None] = lambda: None) -> Extracted:
         """Scans are read only in the user's own files: OCR would hold a search up for minutes."""
-        seconds = self._max_seconds / (1 if is_packed(raw.data[:SNIFFED_BYTES]) else 3)
+        is_large = len(raw.data) > _LARGE_BYTES or is_packed(raw.data[:SNIFFED_BYTES])
+        seconds = self._max_seconds / (1 if is_large else 3)
         reply = await self._parse(raw, seconds, on_slow)
         if reply.scans and raw.url.startswith("file:"):
             reply = await self._with_ocr(raw, reply, seconds + _SECONDS_A_SCAN * reply.scans)

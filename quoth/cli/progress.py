@@ -58,7 +58,7 @@ class ProgressDisplay:
             case "activity":
                 self._doing[event.role, event.assignment] = event.text
             case "drafted":
-                self._doing["editor", event.assignment] = event.text
+                err().print(printable(event.text), markup=False, highlight=False, end="\n\n")
             case "progress" if event.done < event.total:
                 self._doing["reading", ""] = f"{event.text}: {event.done:,} of {event.total:,}"
             case "progress":
@@ -72,7 +72,7 @@ class ProgressDisplay:
                 err().print(printable(event.text), style="yellow")
 
     def _print(self, event: Event) -> None:
-        """Each section's first checked sentence stands for the rest, which would flood a log."""
+        """A writer's first checked paragraph stands for the rest, which would flood a log."""
         if event.kind == "drafted" and ("editor", event.assignment) not in self._doing:
             self._doing["editor", event.assignment] = event.text
             tell(f"editor {event.assignment} wrote: {event.text}")

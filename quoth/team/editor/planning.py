@@ -37,8 +37,13 @@ async def make_plan(
 ) -> Plan:
     """`on_questions` hears of the questions so far, while the model is writing the rest."""
 
+    closed = 0
+
     def streaming(arguments: str) -> None:
-        if on_questions:
+        nonlocal closed
+        # Only a closing brace can finish a question.
+        before, closed = closed, arguments.count("}")
+        if on_questions and closed != before:
             on_questions(_chosen(brief, _finished(arguments)))
 
     def submit_plan(questions: list[Proposal], title: str) -> Plan:
@@ -88,10 +93,9 @@ def _prompt(brief: Brief, language: str, today: date) -> str:
 def _finished(arguments: str) -> list[Proposal]:
     """Return the proposals that are complete in a call that is not."""
     with suppress(ValueError):
-        match from_json(arguments, allow_partial="trailing-strings"):
-            case {"questions": list(proposals)} as given:
-                is_open = list(given)[-1] == "questions"
-                return list(map(Proposal.model_validate, proposals[:-1] if is_open else proposals))
+        match from_json(arguments[: arguments.rfind("}") + 1], allow_partial=True):
+            case {"questions": list(proposals)}:
+                return list(map(Proposal.model_validate, proposals))
     return []
 
 

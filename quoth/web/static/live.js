@@ -42,8 +42,9 @@ const show = {
     handoffs.append(element("li", {}, element("span", {}, from, " → ", to), element("span", { dir: "auto" }, text)));
   },
   drafted({ assignment, text }) {
-    const section = find(drafted, "key", assignment) ?? drafted.appendChild(element("p", { dir: "auto", "data-key": assignment }));
-    section.append(text, " ");
+    const section = find(drafted, "key", assignment) ?? drafted.appendChild(element("div", { "data-key": assignment }));
+    const heading = text.match(/^#+ (.*)/);
+    section.append(element(heading ? "h3" : /^(\||```)/.test(text) ? "pre" : "p", { dir: "auto" }, heading?.[1] ?? text));
   },
   progress: ({ text, done, total }) => say(text, done < total ? `${text}: ${done} of ${total}` : ""),
   notice: ({ text }) => say(text, text),

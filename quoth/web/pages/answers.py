@@ -29,4 +29,4 @@ def answer_html(run: RunState) -> Markup | None:
         sections=(),
         evidence=run.evidence,
     )
-    return Markup(to_fragment(replace(compose(report), created=None, about=())))
+    return Markup(to_fragment(replace(compose(report), about=())))

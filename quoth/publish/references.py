@@ -58,10 +58,12 @@ def site_of(url: str) -> str:
 
 
 def place_of(passage: Passage, words: Labels) -> str:
-    """Return the nearest heading and the page."""
-    headings = [one_line(text) for text in passage.headings if text not in passage.source.title]
-    pages = [] if passage.page is None else [words.page.format(page=passage.page)]
-    return DOT.join(filter(None, [*headings[-1:], *pages]))
+    """Return the period that the source covers, the nearest heading, and the page or cells."""
+    source = passage.source
+    headings = [one_line(text) for text in passage.headings if text not in source.title]
+    page = (words.slide if source.slides else words.page).format(page=passage.page)
+    places = (source.period, *headings[-1:], passage.page and page, passage.cells)
+    return DOT.join(one_line(str(it)) for it in (*places, passage.ocr and words.by_ocr) if it)
 
 
 def link_to_quote(note: Footnote) -> str | None:
@@ -108,6 +110,8 @@ def _facts(source: Source, words: Labels, created: datetime | None) -> Iterator[
     if source.authors:
         more = " et al." if len(source.authors) > _MOST_AUTHORS else ""
         yield Span(one_line(", ".join(source.authors[:_MOST_AUTHORS])) + more)
+    elif source.publisher not in source.title:
+        yield Span(one_line(source.publisher))
     if published := source.published or source.year:
         yield Span(words.published.format(date=published))
     if source.doi:

@@ -204,8 +204,11 @@ class Forgetting:
         """Look through what is left, so that the user is told of every file that has the text."""
         backups = self._backups.known()
         filed = set(self._archive.column("SELECT url FROM files WHERE source IS NOT NULL"))
-        files = (path for path in self._backups.files() if path.as_uri() not in filed)
+        files = [path for path in self._backups.files() if path.as_uri() not in filed]
         held = {*forgotten.files, *copies.holding(files, traces)}
+        # An export has no ids or paths, and may quote too few words to be known by them.
+        in_reports = (path for path in files if path.is_relative_to(self._workspace.reports))
+        held |= {path for path in in_reports if path.with_suffix(".md") in held}
         reports = {
             report if (report := path.with_suffix(".md")).exists() else path
             for path in held

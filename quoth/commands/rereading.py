@@ -78,9 +78,13 @@ class Rereader:
         from quoth.team.reading import read_named
 
         name, gone = url, Alert.of_gone(url)
+        if await asyncio.to_thread(self.library.snapshots.is_forgotten, url):
+            text = "You forgot it. `quoth add` reads it again."
+            return Alert(kind="unreadable", url=url, text=text)
         if url.startswith("file:"):
             # A host in a file's address is dropped, so that no report can name a network share.
-            name = str(path_of(urlsplit(url)._replace(netloc="").geturl()))
+            path = path_of(urlsplit(url)._replace(netloc="").geturl())
+            name = str(await asyncio.to_thread(self.library.files.address, path))
             if not await asyncio.to_thread(os.path.exists, name):
                 return gone
         fetched = await read_named([name], self.library, self.web, ignore)

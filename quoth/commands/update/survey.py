@@ -40,13 +40,13 @@ class Survey(Record):
 async def survey(context: RunContext, report: Report, guidance: Guidance) -> Survey:
     library, began = context.library, now()
     before, quotes = await asyncio.to_thread(_as_cited, report, library)
-    missing = [each for each in report.named if not _exists(each)]
+    missing = await asyncio.to_thread(list, (it for it in report.named if _is_missing(it, library)))
     async with context.open_web(guidance.web_view(began, report.since)) as web:
         rereader = Rereader(library, web, context.emit)
         outcomes = await all_of(rereader.reread(url, before[url], quotes[url]) for url in before)
         reread = dict(zip(before, outcomes, strict=True))
         named = [each for each in report.named if each not in missing and each not in before]
-        own = await open_sources(named, library, web, context.emit)
+        own = await open_sources(named, library, web, context.emit, again=True)
         searches = (web.search(query, _RESULTS) for query in report.web_queries)
         fetches = await all_of([*searches, own.search(report.topic, _RESULTS)])
     pages = {url: each.page for url, each in reread.items() if each.page}
@@ -56,7 +56,8 @@ async def survey(context: RunContext, report: Report, guidance: Guidance) -> Sur
     evidence = await asyncio.to_thread(anchor, report.evidence, pages)
     embedder = await context.embedder()
     failures = [fetched.failure for fetched in fetches if fetched.failure]
-    gone = (Path(each).as_uri() for each in missing)
+    addresses = (Path(each).as_uri() for each in missing)
+    gone = [url for url in addresses if not library.snapshots.is_forgotten(url)]
     alerts = [
         *(Alert(kind="unsearched", text=failure) for failure in failures[:1]),
         *(
@@ -117,5 +118,5 @@ def _urgency(alert: Alert) -> tuple[bool, bool]:
     return not alert.is_unchecked, alert.kind == "addition"
 
 
-def _exists(named: str) -> bool:
-    return "://" in named or Path(named).exists()
+def _is_missing(named: str, library: Library) -> bool:
+    return "://" not in named and not library.files.address(Path(named)).exists()

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
+from quoth.commands.update.forgotten import FORGOTTEN, without_forgotten
 from quoth.commands.update.revising import Rewrite
 from quoth.commands.update.stale_notes import corrections, mark_withdrawn
 from quoth.commands.update.survey import Survey, survey
@@ -26,19 +27,29 @@ from quoth.team.editor.tools import Help
 from quoth.team.guidance import Guidance, load_guidance
 
 _LEFT_AS_IT_WAS = "What could not be checked stays as it was."
+_TAKEN_OUT = (
+    "What rested on a source that you forgot was taken out. Lines that you edited are kept, so "
+    "check them. The earlier version is in earlier/, in the report's folder."
+)
 
 
 async def update(context: RunContext) -> Result:
     path = context.library.workspace.root / Refresh.model_validate(context.run.input).path
     async with sole_writer(context, path):
-        current = await asyncio.to_thread(_open, context, path)
+        whole = await asyncio.to_thread(_open, context, path)
+        current = await asyncio.to_thread(without_forgotten, whole, context.library.snapshots)
         old = await _starting_point(context, current)
         guidance = await load_guidance(context)
         found = await _survey(context, old, guidance)
         new = await _revised(context, old, found)
         if found.news:
             new = _with_section(new, await _write_news(context, old, found.news, guidance))
-        if new.changes:
+        if current is not whole:
+            new = new.model_copy(update={"changes": (*new.changes, FORGOTTEN)})
+            result = await _deliver_changes(context, path, old, new)
+            # The usual message repeats the edits that collided, which may quote the text.
+            result = result.model_copy(update={"message": _TAKEN_OUT})
+        elif new.changes:
             result = await _deliver_changes(context, path, old, new)
         else:
             result = await _deliver_alerts(context, path, current, new)

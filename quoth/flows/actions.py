@@ -149,7 +149,7 @@ class Actions:
         limits, budget = self._context.limits, self._context.budget
         free = max(1, width - len(self._lent))
         tokens = (limits.max_tokens or 0) - budget.spent.tokens - sum(t for t, _ in self._lent)
-        cost = (limits.max_cost or 0) - (budget.spent.cost or 0) - sum(c for _, c in self._lent)
+        cost = (limits.max_cost or 0) - budget.spent.counted_cost - sum(c for _, c in self._lent)
         loan = (max(1, tokens / free), max(1e-9, cost / free))
         self._lent.append(loan)
         try:

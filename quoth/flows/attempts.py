@@ -5,6 +5,7 @@ from collections.abc import Callable, Coroutine, Mapping
 from typing import Any
 
 from quoth.agent.messages import Json
+from quoth.backoff import backoff_seconds
 from quoth.errors import QuothError, ToolError, UsageError
 from quoth.events import Activity, Handed
 from quoth.flows.actions import ROLE, Actions
@@ -15,7 +16,6 @@ from quoth.team.approvals import RefusedError
 from quoth.team.context import RunContext
 
 FIRST_PAUSE_SECONDS = 1.0
-_LONGEST_PAUSE_SECONDS = 60.0
 
 
 class Attempts:
@@ -45,8 +45,7 @@ class Attempts:
             if stored.error is None or (stored.input["last"] and (tried or step.carry_on)):
                 return stored.output
             if tried:
-                pause = FIRST_PAUSE_SECONDS * 2 ** (tried - 1)
-                await asyncio.sleep(min(pause, _LONGEST_PAUSE_SECONDS))
+                await asyncio.sleep(backoff_seconds(tried, FIRST_PAUSE_SECONDS))
 
     async def _try(
         self,

@@ -1,7 +1,5 @@
 """In real Chromium: what the user chose or typed is kept, or refused by name."""
 
-import re
-
 import pytest
 from playwright.sync_api import expect
 
@@ -134,6 +132,6 @@ def test_an_answer_and_a_hit_say_how_old_their_evidence_is(page, server, researc
     oldest = min(item["passage"]["source"]["retrieved"] for item in answer["evidence"])[:10]
 
     page.goto(f"/runs/{answer['run']}")
-    expect(page.locator(".sources")).to_contain_text(re.compile(f"retrieved {oldest} · .* old"))
+    expect(page.locator("main")).to_contain_text(f"evidence was read on {oldest}, ")
     page.goto("/search?q=bulb turbines")
     expect(page.locator(".hits")).to_contain_text(f"{oldest}, ")

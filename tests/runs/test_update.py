@@ -120,7 +120,7 @@ async def test_a_deleted_sentence_is_not_taken_to_have_become_its_neighbour(assi
     result = await assistant.update(first.report)
 
     assert [(each.kind, each.before.text) for each in result.changes] == [("removed", north)]
-    assert "Save it as CSV" in result.report.read_text()
+    assert "fares.xlsx` — It is empty." in result.report.read_text()
 
 
 async def test_edits_to_a_version_that_was_put_back_are_kept_too(assistant, site, workspace):

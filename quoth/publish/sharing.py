@@ -4,6 +4,7 @@ Of a private source it holds the name, and the quotes that the Markdown holds. R
 the rest, so no format can give it away.
 """
 
+import re
 from dataclasses import replace
 from itertools import accumulate
 
@@ -16,6 +17,7 @@ from quoth.records.documents import Evidence, Passage, Source
 from quoth.text.markup import one_line, safe_url
 
 _GAP = " … "
+_FILE_URL = re.compile(r"file://\S*[^\s.,:;)]")
 
 
 def shareable(document: Document) -> Document:
@@ -63,7 +65,7 @@ def _named(source: Source, document: Document) -> Source:
 
 
 def _footnote(note: Footnote, names: dict[Source, Source]) -> Footnote:
-    note = replace(note, spans=_without_paths(note.spans, is_ours=True))
+    note = replace(note, spans=_without_paths(note.spans, is_ours=not note.evidence))
     if not (note.evidence and (source := names.get(note.evidence.passage.source))):
         return note
     whole, said = note.evidence.passage, "".join(span.text for span in note.spans)
@@ -83,7 +85,7 @@ def _footnote(note: Footnote, names: dict[Source, Source]) -> Footnote:
 
 def _without_paths(spans: tuple[Span, ...], *, is_ours: bool) -> tuple[Span, ...]:
     """Unlink files. An address that `is_ours`, and not a source's words, becomes a name."""
-    files = [span.text for span in spans if is_ours and span.text.startswith("file://")]
+    files = [url for span in spans if is_ours for url in _FILE_URL.findall(span.text)]
 
     def shortened(text: str) -> str:
         for url in files:

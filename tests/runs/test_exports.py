@@ -34,7 +34,7 @@ def contents(path):
 async def report(assistant, tmp_path):
     (folder := tmp_path / "confidential").mkdir()
     (folder / "memo.md").write_text(MEMO)
-    (folder / "broken.pdf").write_text("Not a PDF.")
+    (folder / "broken.pdf").write_bytes(b"%PDF-1.7\n\0\0")
     return (await assistant.research(TOPIC, sources=folder, formats=["docx"])).report
 
 
@@ -51,6 +51,15 @@ async def test_an_export_holds_only_the_quotes_that_the_markdown_holds(report):
 
         assert "Office move" in held and (SHOWN in held or format == "bibtex"), format
         assert [word for word in ("Zephyrine", "Quillon", "confidential") if word in held] == []
+
+
+async def test_an_updates_warning_names_a_file_without_its_path(assistant, report, tmp_path):
+    (tmp_path / "confidential/memo.md").unlink()
+
+    result = await assistant.update(report)
+
+    page = contents(report.with_suffix(".html"))
+    assert result.alerts and "memo.md" in page and "confidential" not in page
 
 
 async def test_a_name_that_was_cut_from_the_footnotes_stays_out(report):

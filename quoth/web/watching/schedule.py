@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 from quoth.errors import QuothError
-from quoth.library.runs import Run
+from quoth.handoffs import Run
 from quoth.records import now
 from quoth.watching import Watch
 from quoth.web.failures import BusyError

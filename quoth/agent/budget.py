@@ -41,7 +41,6 @@ class Budget:
         max_cost: float | None = None,
         max_seconds: float | None = None,
     ) -> None:
-        self.needs_prices = False
         self.outages: dict[Endpoint, str] = {}
         """Why each model that this run has given up on is not worth another call."""
         self.spent = Usage()

@@ -39,7 +39,6 @@ class Account:
                 seconds=budget.seconds_for(writing=False),
                 seconds_to_read=budget.seconds_to_read,
                 out_of_time=str(budget.out_of_time()),
-                needs_prices=budget.needs_prices,
             ),
             journalled=tuple(filter(self._owns, steps)),
         )
@@ -77,7 +76,7 @@ class Account:
 
     @validate_call
     async def charge(self, usage: Usage) -> None:
-        if min(usage.input_tokens, usage.output_tokens, usage.cost or 0) < 0:
+        if min(usage.input_tokens, usage.output_tokens, usage.counted_cost) < 0:
             raise ValueError("a negative charge")
         self._team.budget.charge(usage, writing=False)
 

@@ -66,7 +66,6 @@ class BorrowedBudget(Budget):
 
     def __init__(self, line: Channel, allowance: WorkerBudget):
         super().__init__()
-        self.needs_prices = allowance.needs_prices
         self._line = line
         self._allowance = allowance
         self._given = monotonic()

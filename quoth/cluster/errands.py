@@ -25,7 +25,6 @@ class WorkerBudget(Record):
     seconds: float
     seconds_to_read: float
     out_of_time: str
-    needs_prices: bool
 
 
 class Research(Record):

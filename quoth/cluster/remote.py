@@ -1,6 +1,7 @@
 """The web as a coordinator with a cluster sees it: through its workers alone."""
 
 import asyncio
+from collections.abc import Iterable
 
 from quoth.agent.budget import Budget
 from quoth.cluster.account import Account
@@ -49,6 +50,9 @@ class RemoteWeb(Web):
 
     def warm(self) -> None:
         """Pages are parsed by workers."""
+
+    async def look_ahead(self, queries: Iterable[str]) -> None:
+        """A worker has its models loaded, and makes its own searches."""
 
     async def search(self, query: str, pages: int, catalog: str = "web") -> FetchedPages:
         return await self._haul(Search(query=query, pages=pages, catalog=catalog))

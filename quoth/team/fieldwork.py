@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from itertools import chain, zip_longest
 
-from quoth.concurrency import Start, all_of
+from quoth.concurrency import Start, all_of, together
 from quoth.handoffs import Assignment, Brief, Depth, Findings, FollowUp, Question, Scope
 from quoth.records.documents import Passage, Skipped
 from quoth.records.steps import Shortfall
@@ -125,8 +125,12 @@ class Fieldwork:
             if not (brief.web and public):
                 return []
             self._sent_to_web.add(name)
-            recalled = await self._recall(name, question)
-            return [await self._send(self._assignment(name, question, "web", depth, recalled))]
+            async with together() as start:
+                early = start(self._web.look_ahead(question.queries))
+                recalled = await self._recall(name, question)
+                found = await self._send(self._assignment(name, question, "web", depth, recalled))
+                early.cancel()
+            return [found]
 
         async def in_the_sources() -> list[Findings]:
             if not ((await asyncio.shield(self._sources)).sources or brief.sources):

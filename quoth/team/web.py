@@ -1,15 +1,17 @@
 """Research on the web from this process, which stops reading when the run's time is spent."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
 from typing import NoReturn
 
+from quoth.concurrency import all_of
 from quoth.errors import PassingToolError
 from quoth.handoffs import Assignment, Findings
 from quoth.records.steps import Shortfall
 from quoth.retrieval.models.embedder import Embedder
+from quoth.retrieval.queries import short_query
 from quoth.sources.fetch.caching import may_be_used_stale
 from quoth.team.reading import FetchedPages, WebCollection, WebView
 from quoth.team.researcher import research
@@ -33,6 +35,10 @@ class Web(WebCollection):
             team.fall_short(timed.shortfall)
             found = found.model_copy(update={"search_failure": timed.shortfall.message})
         return await asyncio.to_thread(self._with_old_copies, assignment, found, team)
+
+    async def look_ahead(self, queries: Iterable[str]) -> None:
+        """Make a researcher's first searches while it still waits for memory and for models."""
+        await all_of(self.search(short_query(query), 1) for query in queries)
 
     def _with_old_copies(self, assignment: Assignment, found: Findings, team: Team) -> Findings:
         """If the best answer is on a remembered page that is down, say so, and use its copy."""

@@ -47,7 +47,7 @@ class _ParsersHere:
     def warm(self):
         pass
 
-    async def parse(self, raw, on_slow):
+    async def parse(self, raw):
         return parse(raw)
 
 

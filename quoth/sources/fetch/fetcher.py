@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 import httpx2
@@ -54,15 +54,22 @@ class Fetcher:
         self._robots = Shared[Protego]()
 
     async def fetch(
-        self, url: str, known: Mapping[str, Headers] = {}, on_slow: OnSlow = lambda: None
+        self,
+        url: str,
+        known: Mapping[str, Headers] = {},
+        on_slow: OnSlow = lambda: None,
+        on_long: Callable[[], None] = lambda: None,
     ) -> Download | Unchanged:
-        """Return the document at a canonical `url`. `known` has stored pages' headers, by URL."""
+        """Return the document at a canonical `url`. `known` has stored pages' headers, by URL.
+
+        `on_long` is called when a PDF or the like begins to arrive.
+        """
         visited: list[str] = []
         allowance = TimeLimit(self._max_seconds)
         # A site may send a visitor round once, to set a cookie.
         while len(visited) <= MAX_REDIRECTS and visited.count(url) < 2:
             visited.append(url)
-            answer = await self._visit(url, known.get(url, {}), on_slow, allowance)
+            answer = await self._visit(url, known.get(url, {}), on_slow, on_long, allowance)
             if not isinstance(answer, _Redirect):
                 return answer
             url = answer.url
@@ -75,7 +82,12 @@ class Fetcher:
         await self._client.aclose()
 
     async def _visit(
-        self, url: str, stored: Headers, on_slow: OnSlow, allowance: TimeLimit
+        self,
+        url: str,
+        stored: Headers,
+        on_slow: OnSlow,
+        on_long: Callable[[], None],
+        allowance: TimeLimit,
     ) -> Download | Unchanged | _Redirect:
         if is_within(url, self._avoid):
             raise UnreadableError(AVOIDED)
@@ -95,11 +107,13 @@ class Fetcher:
             if response.status_code == 304 and asks:
                 return Unchanged(caching_headers(response.headers, stored))
             _check(response)
-            body = await self._body(response, deadline)
+            body = await self._body(response, deadline, on_long)
         target = refresh_target(body, url)
         return _Redirect(target) if target else _download(url, response, body)
 
-    async def _body(self, response: httpx2.Response, deadline: asyncio.Timeout) -> bytes:
+    async def _body(
+        self, response: httpx2.Response, deadline: asyncio.Timeout, on_long: Callable[[], None]
+    ) -> bytes:
         """Read the body. Its size is counted as it is unpacked, whatever the headers promise."""
         body = bytearray()
         promised = response.headers.get("content-length", "")
@@ -113,6 +127,7 @@ class Fetcher:
                 check_size(opening, int(promised[:18]) if promised.isdecimal() else 0)
                 if is_packed(opening) and not deadline.expired():
                     deadline.reschedule(generous)
+                    on_long()
         return bytes(body)
 
     async def _rules(self, site: str) -> Protego:

@@ -3,6 +3,7 @@
 import asyncio
 from collections import defaultdict
 from datetime import UTC, datetime
+from functools import partial
 from hashlib import sha256
 from urllib.parse import unquote
 
@@ -40,6 +41,7 @@ class Pages:
         self._loads = Shared[Snapshot]()
         self._slow = defaultdict[str, asyncio.Event](asyncio.Event)
         self._by_text: dict[str, Snapshot] = {}
+        self._arriving: set[str] = set()
         self._named: set[str] = set()
 
     async def get(self, hit: SearchResult, on_slow: OnSlow = lambda: None) -> Snapshot:
@@ -66,6 +68,10 @@ class Pages:
         snapshot = compose([Piece("paragraph", text)], hit.paper).snapshot(url, url, {})
         return await asyncio.to_thread(self._store.put, snapshot)
 
+    def is_arriving(self, url: str) -> bool:
+        """Tell whether the site has sent the page, or is sending a long document."""
+        return canonical(url) in self._arriving
+
     def in_hand(self, url: str) -> Snapshot | None:
         stored = self._stored(url)
         return stored if stored and self._needs_no_request(url, stored) else None
@@ -88,8 +94,10 @@ class Pages:
         stored = await asyncio.to_thread(self._stored, url)
         if stored and self._needs_no_request(url, stored):
             return self._by_text.setdefault(stored.text, stored)
+        arriving = partial(self._arriving.add, url)
         known = {_fetched_from(stored): stored.validators} if stored else {}
-        answer = await self._fetcher.fetch(url, known, self._slow[url].set)
+        answer = await self._fetcher.fetch(url, known, self._slow[url].set, arriving)
+        arriving()
         if isinstance(answer, Unchanged):
             assert stored
             snapshot = _confirmed(stored, answer.headers)
@@ -113,7 +121,7 @@ class Pages:
         identity = {"url": raw.url, "sha256": content}
         if stored and identity.items() <= stored.validators.items():
             return _confirmed(stored, download.headers | identity)
-        document = await self._parsers.parse(raw, self._slow[url].set)
+        document = await self._parsers.parse(raw)
         address = preferred(raw.url, document.canonical)
         name = unquote(address.partition("://")[2])
         is_own = url in self._named and self._guard.exempts(raw.url)

@@ -15,6 +15,7 @@ from quoth.retrieval.relevance import relevance
 from quoth.team.reading import Collection
 
 _JUDGED = 12
+_PAGES = 8
 _FIRST_RESULTS = 2
 
 
@@ -27,7 +28,10 @@ class Remembered(NamedTuple):
 
 async def remember(assignment: Assignment, collection: Collection) -> Remembered:
     scores = await asyncio.to_thread(answering, assignment, assignment.recalled)
-    if urls := dict.fromkeys(passage.source.url for passage, _ in scores):
+    if scores:
+        # The pages that came with the answer cost little, and may hold the rest of it.
+        passages = (*(passage for passage, _ in scores), *assignment.recalled)
+        urls = list(dict.fromkeys(passage.source.url for passage in passages))[:_PAGES]
         query = short_query(assignment.question.queries[0])
         with suppress(PassingToolError):  # Time is up.
             first, *read = await all_of(

@@ -8,7 +8,7 @@ from quoth.agent.messages import Transcript
 from quoth.agent.models import Models
 from quoth.agent.policy import GaveOutError, Task
 from quoth.agent.tools import Tool
-from quoth.errors import QuothError
+from quoth.errors import QuothError, UsageError
 from quoth.settings.chat import Endpoint
 
 _SMALLEST_WINDOW = 4096
@@ -46,7 +46,13 @@ async def probe(models: Models, endpoint: Endpoint) -> ProbeResult:
         for _ in range(task.max_turns):
             if (await model.reply(task, transcript, budget)).calls:
                 break
-    except GaveOutError as error:
+    except (GaveOutError, UsageError) as error:
+        from quoth.agent.chat.listing import likelier_url
+
+        if url := await likelier_url(connection.server, endpoint.url):
+            lacks = url.removeprefix(endpoint.url)
+            why = f"The address {endpoint.url} lacks {lacks}. Set {endpoint.url_setting} to {url}."
+            raise QuothError(why) from error
         raise QuothError(str(error)) from error
     facts = (
         f"{connection.name} at {endpoint.url} answered in {time.monotonic() - started:.1f} s.",

@@ -10,6 +10,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, HttpUrl, SecretStr
 from quoth.settings.group import Group
 
 OPENAI_URL = "https://api.openai.com/v1"
+THIS_MACHINE = ("localhost", "127.0.0.1", "[::1]")
 ROLES = ("editor", "researcher", "checker", "note-taker")
 _URL, _KEY = "OPENAI_BASE_URL", "OPENAI_API_KEY"
 
@@ -81,6 +82,10 @@ class Endpoint:
         """Whether the server is the one for every role that has none of its own."""
         return self.url_setting == _URL
 
+    @property
+    def is_on_this_machine(self) -> bool:
+        return HttpUrl(self.url).host in THIS_MACHINE
+
 
 class ChatSettings(Group):
     api_key: Key | None = Field(
@@ -109,13 +114,13 @@ class ChatSettings(Group):
         gt=0,
         allow_inf_nan=False,
         alias="QUOTH_MODEL_TIMEOUT",
-        description="Seconds that one whole reply may take: 180, or 900 on llama.cpp and Ollama.",
+        description="Seconds that one whole reply may take: 180, or 900 on a local server.",
     )
     concurrency: int | None = Field(
         None,
         ge=1,
         alias="QUOTH_MODEL_CONCURRENCY",
-        description="The most calls to a model at once: 8, or 1 on llama.cpp and Ollama.",
+        description="The most calls to a model at once: 8, or 1 on a local server.",
     )
     price: Annotated[tuple[Dollars, Dollars], _Split] | None = Field(
         None,

@@ -150,6 +150,8 @@ class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         if self.path == "/api/ps":
             self.respond(200, {"models": self.server.loaded})
+        elif self.path in self.server.pages:
+            self.respond(200, self.server.pages[self.path])
         else:
             self.respond(200, {"object": "list", "data": self.server.listing})
 
@@ -189,6 +191,8 @@ class ScriptedModel(ThreadingHTTPServer):
         self.listing = listing
         self.loaded = []
         """What Ollama would tell of the models in its memory."""
+        self.pages = {}
+        """Other JSON that the server has, by its path."""
         self.requests = []
         self.problems = []
         self.closing = threading.Event()

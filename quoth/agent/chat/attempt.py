@@ -20,6 +20,7 @@ from quoth.records import digest
 from quoth.records.steps import Usage
 
 _CHARACTERS_A_TOKEN_AT_MOST = 20
+_TOKENS_AN_ESTIMATE_AT_MOST = 2
 _CHARACTERS_OF_THOUGHT = 150_000
 
 
@@ -30,6 +31,10 @@ class Attempt:
     transcript: Transcript
     budget: Budget
     usage: Usage = field(default_factory=Usage)
+
+    def __post_init__(self) -> None:
+        # Another call may change the connection's dialect while this one is under way.
+        self._dialect = self.connection.dialect
 
     async def make(self) -> Reply:
         """Return a reply that the loop can use. A CallError has already been learned from."""
@@ -97,10 +102,8 @@ class Attempt:
             raise CallError(Fault.GARBLED, what)
 
     async def _read(self, body: Body, prompt: ChatRequest, received: StreamedReply) -> None:
-        reader, shown = self.connection.dialect.reader(received), ""
-        async with aclosing(
-            self.connection.server.post(self.connection.dialect.path, body)
-        ) as pieces:
+        reader, shown = self._dialect.reader(received), ""
+        async with aclosing(self.connection.server.post(self._dialect.path, body)) as pieces:
             async for piece in pieces:
                 try:
                     reader.read(piece)
@@ -124,7 +127,7 @@ class Attempt:
     def _learn_from(self, error: CallError, body: Body, prompt: ChatRequest) -> CallError:
         if error.kind is Fault.OVERFLOW:
             self.connection.window.overflowed(_size(prompt), prompt.max_output, error.stated_window)
-        elif error.kind is Fault.REJECTED and self.connection.quirks.learn(error, body):
+        elif self.connection.learn(error, body):
             error.kind = Fault.ADAPTED
         return error
 
@@ -143,7 +146,11 @@ class Attempt:
     ) -> None:
         thought = received.thought or prose.thinks(received.text)
         speechless = not (reply.text or reply.calls) and (thought or not received.text)
-        starved = received.cut and (speechless or (thought and not tried))
+        # Hidden thinking shows only as output that the words cannot account for.
+        words = prose.without_thinking(received.spoken)
+        hidden = self.usage.output_tokens - _TOKENS_AN_ESTIMATE_AT_MOST * count_tokens(words)
+        crowded = hidden > max(tried, prompt.max_output // 4)
+        starved = received.cut and (speechless or crowded or (thought and not tried))
         can_grow = prompt.max_output < self.connection.window.tokens // 2
         if starved and can_grow and self.connection.quirks.think_more(tried):
             raise CallError(Fault.ADAPTED, "spent its whole reply on thinking")

@@ -6,13 +6,20 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
-from quoth.agent.chat.wire import Body, ChatRequest, StreamedReply, TokenCounts, make_call
+from quoth.agent.chat.wire import (
+    Body,
+    ChatRequest,
+    InputDetails,
+    StreamedReply,
+    TokenCounts,
+    make_call,
+)
 from quoth.agent.messages import Call, Turn, compact
 
 _ECHO = "chat"
 _REASONING = ("reasoning_content", "reasoning", "reasoning_details")
 _CUT = re.compile(r"length|max_tokens|filter|safety|recitation", re.IGNORECASE)
-_ABANDONED = re.compile(r"error|abort|cancel|insufficient", re.IGNORECASE)
+_ABANDONED = re.compile(r"error|abort|cancel|insufficient|malformed", re.IGNORECASE)
 
 
 class Completions:
@@ -97,23 +104,34 @@ class _Choice(BaseModel):
     finish_reason: str | None = None
 
 
-class _Cached(BaseModel):
-    cached_tokens: int | None = None
+class _OutputDetails(BaseModel):
+    reasoning_tokens: int | None = None
 
 
 class _Usage(BaseModel):
     prompt_tokens: int | None = None
     completion_tokens: int | None = None
     total_tokens: int | None = None
-    prompt_tokens_details: _Cached | None = None
+    prompt_tokens_details: InputDetails | None = None
+    completion_tokens_details: _OutputDetails | None = None
+
+    @property
+    def output(self) -> int:
+        """Gemini counts its thinking in the total alone."""
+        return max(
+            self.completion_tokens or 0, (self.total_tokens or 0) - (self.prompt_tokens or 0)
+        )
+
+    @property
+    def shows_thinking(self) -> bool:
+        counted = (self.completion_tokens_details or _OutputDetails()).reasoning_tokens
+        return bool(counted) or self.output > (self.completion_tokens or 0)
 
     def counts(self) -> TokenCounts | None:
         if not self.prompt_tokens or self.prompt_tokens < 0:
             return None
-        # Gemini counts its thinking in the total alone.
-        output = max(self.completion_tokens or 0, (self.total_tokens or 0) - self.prompt_tokens)
-        cached = (self.prompt_tokens_details or _Cached()).cached_tokens
-        return TokenCounts(self.prompt_tokens, max(0, output), max(0, cached or 0))
+        details = self.prompt_tokens_details or InputDetails()
+        return details.counts(self.prompt_tokens, self.output)
 
 
 class _Piece(BaseModel):
@@ -149,7 +167,9 @@ class _Reader:
 
     def read(self, piece: Body) -> None:
         checked = _Piece.model_validate(piece)
-        self._received.counts = (checked.usage and checked.usage.counts()) or self._received.counts
+        if usage := checked.usage:
+            self._received.counts = usage.counts() or self._received.counts
+            self._received.thought |= usage.shows_thinking
         for choice in (checked.choices or [])[:1]:
             if choice.delta:
                 self._add(choice.delta, whole=False)
@@ -177,7 +197,7 @@ class _Reader:
         received = self._received
         received.finished = not _ABANDONED.search(reason or "")
         received.cut = bool(_CUT.search(reason or ""))
-        received.thought = any(name in self._echo for name in _REASONING)
+        received.thought |= any(name in self._echo for name in _REASONING)
         received.calls = [make_call(c.name, c.arguments, c.id, c.echo) for c in self._calls]
         received.echo = {_ECHO: self._echo} if self._echo else {}
 
@@ -185,7 +205,23 @@ class _Reader:
 def _merge(echo: Body, part: _Open) -> None:
     """Add a piece's unknown fields to those that have come so far."""
     for name, value in (part.model_extra or {}).items():
-        if isinstance(value, str | list) and type(echo.get(name)) is type(value):
+        if name == "reasoning_details" and isinstance(value, list) and value:
+            _join_blocks(echo.setdefault(name, []), value)
+        elif isinstance(value, str | list) and type(echo.get(name)) is type(value):
             echo[name] += value
         elif value not in (None, []):
             echo[name] = value
+
+
+def _join_blocks(blocks: list[Any], fragments: list[Any]) -> None:
+    """OpenRouter streams a block of reasoning in fragments, and its signature is for the whole."""
+    for fragment in fragments:
+        match fragment, blocks[-1:]:
+            case {"type": "reasoning.text" | "reasoning.summary" as kind}, [dict(last)] if last.get(
+                "type"
+            ) == kind and last.get("index") == fragment.get("index"):
+                words = kind.removeprefix("reasoning.")
+                whole = f"{last.get(words) or ''}{fragment.get(words) or ''}"
+                last |= {name: value for name, value in fragment.items() if value} | {words: whole}
+            case _:
+                blocks.append(fragment)

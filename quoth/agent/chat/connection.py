@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from quoth.agent.budget import USUAL_CONTEXT_TOKENS
 from quoth.agent.chat.completions import Completions
+from quoth.agent.chat.faults import CallError, Fault
 from quoth.agent.chat.listing import ModelListing, look_up
 from quoth.agent.chat.prices import Prices
 from quoth.agent.chat.quirks import ServerQuirks
@@ -46,6 +47,15 @@ class ModelConnection:
             cls, endpoint, settings, server, await look_up(server, endpoint)
         )
 
+    def learn(self, error: CallError, sent: Body) -> bool:
+        """Change how the server is asked, if its refusal says how. Return whether it did."""
+        if self._settings.api == "auto" and "messages" in sent and error.wants_responses:
+            if not isinstance(self.dialect, Responses):
+                self.dialect, self.quirks = Responses(), ServerQuirks()
+                self.quirks.think_more(0)
+            return True
+        return error.kind is Fault.REJECTED and self.quirks.learn(error, sent)
+
     def body(self, prompt: ChatRequest) -> Body:
         effort = self._settings.reasoning_effort
         chosen: Body = {"model": self.name, "temperature": self._settings.temperature}
@@ -59,7 +69,7 @@ class ModelConnection:
 def _prices(endpoint: Endpoint, settings: ChatSettings, listing: ModelListing) -> Prices:
     """One price cannot be right for several models: a free one's must not cover a paid one."""
     listed = Prices(listing.model, endpoint.url, None)
-    if listing.local:
+    if listing.local or listing.free:
         return replace(listed, own=(0, 0))
     others = filter(None, map(settings.endpoint, ROLES))
     several = any((each.url, each.model) != (endpoint.url, endpoint.model) for each in others)

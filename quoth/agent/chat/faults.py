@@ -18,8 +18,12 @@ _BAD_KEY = re.compile(r"(?:invalid|incorrect|valid)[ _]api[ _]key|api[ _]key[ _]
 _NO_MODEL = re.compile(
     r"model_not_found|(?:unknown|invalid|no such) model"
     r"|model.{0,100}(?:not found|not exist)|not a valid model"
+    r"|deploymentnotfound|\"model: |no endpoints found"
 )
-_NO_TOOLS = re.compile(r"--jinja|support tool|tool.call.parser")
+_NO_TOOLS = re.compile(r"--jinja|support tool|tool.call.parser|support the provided")
+_BUSY = re.compile(r"rate_limit|overloaded|resource_exhausted|too_many_requests")
+"""A stream that has begun with status 200 can say so only in words."""
+_USE_RESPONSES = re.compile(r"v1/responses|responses api|chatcompletion operation does not work")
 _UNPARSED = re.compile(r"failed to parse|error parsing tool call|tool_use_failed")
 
 
@@ -59,6 +63,11 @@ class CallError(Exception):
         match = _STATED_WINDOW.search(self.body)
         return int(match[1].replace(",", "")) if match else None
 
+    @property
+    def wants_responses(self) -> bool:
+        """Whether the server says that the model needs OpenAI's Responses API."""
+        return _USE_RESPONSES.search(self.body) is not None
+
     def names(self, word: str) -> bool:
         return re.search(rf"(?<![a-z_])(?:{word})(?![a-z_])", self.body) is not None
 
@@ -66,17 +75,18 @@ class CallError(Exception):
 def kind_of(status: int, body: str) -> Fault:
     """Go by the words as well as the status: servers agree on neither."""
     body = body.lower()
+    busy = status in (429, 503, 529) or _BUSY.search(body)
     for kind, fits in (
         (Fault.QUOTA, status == 402 or _SPENT.search(body)),
         (Fault.KEY, status == 401 or _BAD_KEY.search(body)),
-        (Fault.BUSY, status == 429 and not _TOO_LARGE.search(body)),
+        (Fault.BUSY, busy and not _TOO_LARGE.search(body)),
         (Fault.OVERFLOW, status == 413 or _OVERFLOW.search(body)),
         (Fault.REJECTED, _NO_TOOLS.search(body)),
         (Fault.MODEL, status < 500 and _NO_MODEL.search(body)),
         (Fault.GARBLED, _UNPARSED.search(body)),
-        (Fault.KEY, status == 403),
+        (Fault.KEY, status == 403 and "flagged" not in body),
         (Fault.ADDRESS, status in (404, 405) or 300 <= status < 400),
-        (Fault.BUSY, status in (429, 529) or (status == 503 and "loading" in body)),
+        (Fault.BUSY, busy),
         (Fault.REJECTED, 400 <= status < 500 and status not in (408, 409)),
     ):
         if fits:

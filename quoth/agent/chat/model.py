@@ -47,12 +47,12 @@ class ChatModel:
 
     async def _persist(self, task: Task, transcript: Transcript, budget: Budget) -> Reply:
         failures: Counter[Fault] = Counter()
-        usage = Usage()
+        usage, failed_before = Usage(), self._failures_in_a_row
         while True:
-            attempt = Attempt(self.connection, task, transcript, budget)
             async with self._slots.take():
                 if outage := budget.outages.get(self.connection.endpoint):
                     raise GaveOutError(outage, usage)
+                attempt = Attempt(self.connection, task, transcript, budget)
                 replies_before = self._replies
                 try:
                     return self._accept(await attempt.make(), usage + attempt.usage)
@@ -61,6 +61,10 @@ class ChatModel:
                     failures[error.kind] += 1
                     pause = self._pause(error, failures[error.kind], self._replies > replies_before)
                     if pause is None:
+                        if error.kind is Fault.DOWN:  # Calls that fail together count as one.
+                            self._failures_in_a_row = max(
+                                self._failures_in_a_row, failed_before + 1
+                            )
                         raise self._give_up(error, task, budget, usage) from None
             await asyncio.sleep(pause)
 
@@ -76,7 +80,7 @@ class ChatModel:
             # The time went on waiting in the server's own queue.
             self._slots.keep_to_one()
             return 0.0
-        pause = error.wait or backoff_seconds(count, FIRST_PAUSE_SECONDS)
+        pause = max(error.wait or 0, backoff_seconds(count, FIRST_PAUSE_SECONDS))
         if count > _RETRIES.get(error.kind, 0) or pause > _LONGEST_PAUSE_SECONDS:
             return None
         if error.kind is Fault.BUSY:
@@ -86,7 +90,6 @@ class ChatModel:
     def _give_up(self, error: CallError, task: Task, budget: Budget, usage: Usage) -> Exception:
         name, endpoint = self.connection.name, self.connection.endpoint
         why = f"The model {name} at {endpoint.url} {error}. {self._remedy(error.kind)}"
-        self._failures_in_a_row += error.kind is Fault.DOWN
         if (
             error.kind in (*SETTINGS_AT_FAULT, Fault.SLOW, Fault.BUSY)
             or self._failures_in_a_row > 1

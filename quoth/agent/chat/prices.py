@@ -45,7 +45,8 @@ class Prices:
         used = genai_prices.Usage(
             input_tokens=counts.input,
             output_tokens=counts.output,
-            cache_read_tokens=min(counts.cached, counts.input),
+            cache_read_tokens=counts.cache_read,
+            cache_write_tokens=counts.cache_written,
         )
         # Behind a proxy, only the model's name says whose it is.
         for url in (self.url, None):

@@ -45,7 +45,7 @@ class ServerQuirks:
             body["max_completion_tokens"] = body.get("max_tokens")
         if "stream" in self.refused:
             body["stream_options"] = None
-        if self.refused_in_messages:
+        if self.refused_in_messages and "messages" in body:
             body["messages"] = [
                 _without(each, self.refused_in_messages) for each in body["messages"]
             ]

@@ -4,7 +4,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from quoth.agent.chat.wire import Body, ChatRequest, StreamedReply, TokenCounts, make_call
+from quoth.agent.chat.wire import Body, ChatRequest, InputDetails, StreamedReply, make_call
 from quoth.agent.messages import Reply, Turn, compact
 
 _ECHO = "responses"
@@ -76,14 +76,10 @@ class _Item(BaseModel):
     arguments: Any = None
 
 
-class _Cached(BaseModel):
-    cached_tokens: int = 0
-
-
 class _Usage(BaseModel):
     input_tokens: int
     output_tokens: int
-    input_tokens_details: _Cached = _Cached()
+    input_tokens_details: InputDetails | None = None
 
 
 class _Response(BaseModel):
@@ -122,5 +118,5 @@ class _Reader:
         received.finished = response.status in ("completed", "incomplete")
         received.thought = any(item.type == "reasoning" for item in response.output)
         if usage := response.usage:
-            cached = usage.input_tokens_details.cached_tokens
-            received.counts = TokenCounts(usage.input_tokens, usage.output_tokens, cached)
+            details = usage.input_tokens_details or InputDetails()
+            received.counts = details.counts(usage.input_tokens, usage.output_tokens)

@@ -11,7 +11,7 @@ import openai
 
 from quoth.agent.chat.faults import CallError, Fault, kind_of
 from quoth.agent.chat.wire import Body, parse_json
-from quoth.settings.chat import Endpoint
+from quoth.settings.chat import THIS_MACHINE, Endpoint
 
 MAX_REPLY_BYTES = 16_000_000
 _NO_KEY = "no-key"
@@ -19,7 +19,6 @@ _SECONDS_TO_CONNECT = 10.0
 _SECONDS_TO_LOOK = 5.0
 _MAX_ERROR_CHARACTERS = 4000
 _MAX_QUOTED_CHARACTERS = 240
-_THIS_MACHINE = ("localhost", "127.0.0.1", "[::1]")
 _PLAIN_HEADERS = (
     "host",
     "accept",
@@ -36,7 +35,7 @@ class ChatServer:
         # A prompt may hold the user's files, so it goes to the given address and to no other.
         http = openai.DefaultAsyncHttpxClient(
             follow_redirects=False,
-            mounts={f"all://{host}": None for host in _THIS_MACHINE},
+            mounts={f"all://{host}": None for host in THIS_MACHINE},
             event_hooks={"request": [] if endpoint.is_common else [self._keep_to_own_key]},
         )
         self._client = openai.AsyncOpenAI(

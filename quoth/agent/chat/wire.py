@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
+from pydantic import BaseModel
 from pydantic_core import from_json
 
 from quoth.agent.budget import count_tokens
@@ -29,7 +30,20 @@ class ChatRequest:
 class TokenCounts:
     input: int
     output: int
-    cached: int = 0
+    cache_read: int = 0
+    cache_written: int = 0
+
+
+class InputDetails(BaseModel):
+    """How both APIs tell what part of the input went through their cache."""
+
+    cached_tokens: int | None = None
+    cache_write_tokens: int | None = None
+
+    def counts(self, input: int, output: int) -> TokenCounts:
+        read = min(max(0, self.cached_tokens or 0), input)
+        written = min(max(0, self.cache_write_tokens or 0), input - read)
+        return TokenCounts(input, max(0, output), read, written)
 
 
 @dataclass
@@ -46,13 +60,17 @@ class StreamedReply:
     finished: bool = False
     cut: bool = False
     thought: bool = False
-    """Whether the server told of reasoning apart from the text."""
+    """Whether the server sent or counted reasoning apart from the text."""
     counts: TokenCounts | None = None
 
     @property
-    def written(self) -> str:
+    def spoken(self) -> str:
         called = "".join(call.unreadable or str(call) for call in self.calls)
-        return self.reasoning + self.text + (called or self.arguments)
+        return self.text + (called or self.arguments)
+
+    @property
+    def written(self) -> str:
+        return self.reasoning + self.spoken
 
 
 class Reader(Protocol):

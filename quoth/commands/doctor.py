@@ -23,6 +23,7 @@ from quoth.settings.chat import ROLES, Endpoint
 from quoth.settings.group import Group
 from quoth.sources.errors import SearchError
 from quoth.sources.fetch.transport import new_client
+from quoth.sources.search.blocks import forget_blocks
 from quoth.sources.search.searcher import searchers
 from quoth.team.cards import Cards
 
@@ -157,6 +158,7 @@ async def _chat_model(models: Models, endpoint: Endpoint) -> Found:
 
 
 async def _search(settings: Settings) -> Found:
+    forget_blocks()  # The user may have moved to another network.
     async with new_client(guard=None, contact=settings.sources.contact) as client:
         hits = await searchers(settings.sources, client)["web"].search(_QUERY)
     if not hits:

@@ -13,7 +13,9 @@ def site():
 
 
 @pytest.fixture
-def doctor(workspace, site):
+def doctor(workspace, site, monkeypatch, tmp_path):
+    monkeypatch.setattr("quoth.sources.search.blocks.user_cache_path", lambda _: tmp_path)
+
     async def run(**environment):
         settings = Settings.load(workspace.root, site.environment | environment)
         async with Assistant(settings=settings) as assistant:

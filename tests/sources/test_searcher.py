@@ -8,7 +8,7 @@ from pydantic import ValidationError
 
 from quoth.settings.sources import SourceSettings
 from quoth.sources.errors import SearchError
-from quoth.sources.search import pacing, searcher
+from quoth.sources.search import pacing
 from quoth.sources.search.apis import Searxng
 from quoth.sources.search.searcher import Searcher, searchers
 from tests.support.site import Reply, Site, closed_url
@@ -95,9 +95,8 @@ async def test_offline_is_told_from_blocked(client):
         await Searcher([Searxng(client, closed_url())]).search("tides")
 
 
-async def test_a_long_queue_spills_over_to_the_next_service(engines, site, spare, monkeypatch):
-    monkeypatch.setattr(searcher, "_SHORT_QUEUE_SECONDS", 0)
-    engines[0].interval = 3_600
+async def test_a_long_queue_spills_over_to_the_next_service(engines, site, spare):
+    engines[0].interval, engines[0].worth_waiting = 3_600, 0
 
     await asyncio.gather(*map(Searcher(engines).search, ("tides", "eels", "silt")))
 
@@ -113,6 +112,7 @@ async def test_turns_keep_their_distance_and_pauses_double(monkeypatch):
     monkeypatch.setattr(pacing, "time", SimpleNamespace(monotonic=lambda: clock.now))
     monkeypatch.setattr(pacing, "asyncio", SimpleNamespace(sleep=sleep))
     monkeypatch.setattr(pacing, "_FIRST_PAUSE_SECONDS", 4)
+    monkeypatch.setattr("quoth.backoff.random.uniform", min)
     pace = pacing.Pace()
 
     turns = [await pace.turn(lambda: 3, patience=60) for _ in range(2)]

@@ -81,6 +81,15 @@ async def test_brave_gets_its_key_and_dates_and_sets_the_pace(serve):
     assert brave.interval >= 1
 
 
+async def test_brave_is_told_the_language_and_asked_for_plain_snippets(serve):
+    result = {"url": "https://a.example/", "description": "Tea &amp; tides"}
+    brave = serve(Brave, as_json({"type": "search", "web": {"results": [result]}}))
+
+    assert [hit.snippet for hit in await brave.search("青岚茶", None)] == ["Tea & tides"]
+    asked = brave.asked[0].args
+    assert (asked["search_lang"], asked["text_decorations"]) == ("zh-hans", "false")
+
+
 @pytest.mark.parametrize(
     ("limit", "left", "passing"),
     [("1, 2000", "0, 900", True), ("1, 2000", "1, 0", False), ("50, 0", "0, 0", True)],
@@ -188,7 +197,10 @@ async def test_an_empty_reply_is_no_results(serve, kind, reply):
         (Brave, Reply(status=402), "no credit"),
         (Tavily, Reply(status=401), "check TAVILY_API_KEY"),
         (Tavily, Reply(status=432), "limit of the plan"),
-        (OpenAlex, Reply(status=429), "today's allowance"),
+        (OpenAlex, as_json({}, 429, **{"X-RateLimit-Remaining": "3"}), "today's allowance"),
+        (OpenAlex, as_json({}, 429, **{"Retry-After": "53578"}), "today's allowance"),
+        (OpenAlex, as_json({}, 429, **{"X-RateLimit-Remaining": "900"}), "limited its rate"),
+        (Brave, Reply(status=400), "its Search plan"),
         (OpenAlex, Reply(status=403), "limited its rate"),
         (Wikipedia, as_json({"error": {"code": "cirrussearch-too-busy-error"}}), "just now"),
         (

@@ -1,8 +1,10 @@
 """Web search through SearXNG, Brave and Tavily."""
 
+import asyncio
 import re
 from collections.abc import Mapping
 from datetime import date
+from html import unescape
 from typing import Any, ClassVar
 
 import httpx2
@@ -11,8 +13,12 @@ from pydantic import SecretStr
 from quoth.records import Record
 from quoth.sources.errors import SearchError
 from quoth.sources.search.engine import Api, EngineBusyError, SearchResult, period
+from quoth.text.language import language_of
 
 _RESULTS = 20
+_BRAVE_LANGUAGES = {"zh": "zh-hans", "ja": "jp", "pt": "pt-br"} | {
+    code: code for code in ("ar", "de", "es", "fr", "it", "ko", "nl", "pl", "ru", "tr")
+}
 
 
 class _Result(Record):
@@ -29,7 +35,9 @@ class _Results(Record):
     def hits(self) -> list[SearchResult]:
         return [
             SearchResult(
-                url=each.url, title=each.title or "", snippet=each.content or each.description or ""
+                url=each.url,
+                title=each.title or "",
+                snippet=each.content or unescape(each.description or ""),
             )
             for each in self.results
             if each.url
@@ -83,12 +91,17 @@ class Brave(Keyed):
     interval = 0.05
     refusals: ClassVar = {
         **dict.fromkeys((401, 403, 422), "rejected the request: check BRAVE_API_KEY"),
+        400: "rejected the request: BRAVE_API_KEY must be a key for its Search plan",
         402: "has no credit left for BRAVE_API_KEY",
     }
 
     async def search(self, query: str, since: date | None) -> list[SearchResult]:
         span = {"freshness": f"{since}to{date.today()}"} if since else {}
         params = {"q": query, "count": _RESULTS, "result_filter": "web", **span}
+        params["text_decorations"] = "false"
+        # It looks for pages in English unless it is told another language.
+        if language := _BRAVE_LANGUAGES.get(await asyncio.to_thread(language_of, query)):
+            params["search_lang"] = language
         headers = {"X-Subscription-Token": self._key, "Accept": "application/json"}
         reply = await self.ask(_BraveReply, "GET", self.url, params=params, headers=headers)
         return reply.web.hits()

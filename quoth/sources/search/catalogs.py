@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from collections.abc import Mapping
 from datetime import date
 from typing import ClassVar
 from urllib.parse import quote
@@ -11,11 +12,12 @@ from quoth.records import Record
 from quoth.sources.errors import SearchError
 from quoth.sources.extract.metadata import describe
 from quoth.sources.search.apis import Keyed
-from quoth.sources.search.engine import Api, EngineBusyError, SearchResult
+from quoth.sources.search.engine import Api, EngineBusyError, SearchResult, number_in
 from quoth.text.language import language_of
 from quoth.text.terms import STOP_WORDS
 
 _RESULTS = 10
+_CREDITS_A_SEARCH = 10
 _WORD = re.compile(r"[^\W_]+")
 _ATOM = {"": "http://www.w3.org/2005/Atom", "arxiv": "http://arxiv.org/schemas/atom"}
 _WITHDRAWN = re.compile(r"\b(?:has been|is|was) withdrawn\b|^withdrawn\b", re.IGNORECASE)
@@ -149,10 +151,18 @@ class OpenAlex(Keyed):
     title = "OpenAlex"
     url = "https://api.openalex.org/works"
     interval = 0.1
-    refusals: ClassVar = {
-        401: "rejected the key: check OPENALEX_API_KEY",
-        429: "has used up today's allowance, which is larger with a free OPENALEX_API_KEY",
-    }
+    refusals: ClassVar = {401: "rejected the key: check OPENALEX_API_KEY"}
+
+    def check(self, status: int, headers: Mapping[str, str]) -> None:
+        """A burst and a spent day both get 429. Only the second lasts, or leaves no credit."""
+        credit = number_in(headers, "x-ratelimit-remaining")
+        spent = credit is not None and credit < _CREDITS_A_SEARCH
+        if status == 429 and (spent or (number_in(headers, "retry-after") or 0) > 300):
+            raise SearchError(
+                "OpenAlex has used up today's allowance, which is larger with a free "
+                "OPENALEX_API_KEY"
+            )
+        super().check(status, headers)
 
     async def search(self, query: str, since: date | None) -> list[SearchResult]:
         if not (words := " ".join(_keywords(query))):

@@ -14,6 +14,7 @@ from quoth.sources.errors import SearchError
 from quoth.sources.extract.document import Metadata
 
 MAX_SECONDS = 10
+BLOCKING_STATUSES = (202, 403, 418, 429)
 _MAX_REPLY_BYTES = 5_000_000
 
 Reply = TypeVar("Reply", bound=BaseModel)
@@ -50,6 +51,8 @@ class Engine(ABC):
     url: str
     interval = 0.0
     """The least time between two requests, in seconds."""
+    worth_waiting = 2.0
+    """How many seconds a query waits for its turn before another service takes it."""
     refusals: ClassVar[dict[int, str]] = {}
     """What a status means for this service, where asking again will not help."""
 
@@ -62,14 +65,17 @@ class Engine(ABC):
             return
         if status in self.refusals:
             raise SearchError(f"{self.title} {self.refusals[status]}")
-        retry_after = headers.get("retry-after", "")
-        wait = float(retry_after[:6]) if retry_after.isdecimal() else None
-        if status in (202, 403, 408, 418, 429):
+        wait = number_in(headers, "retry-after")
+        if status in BLOCKING_STATUSES:
             raise EngineBusyError(
                 f"{self.title} blocked the search or limited its rate ({status})", wait
             )
         message = f"{self.title} answered with an error ({status})"
-        raise EngineBusyError(message, wait) if status >= 500 else SearchError(message)
+        raise (
+            EngineBusyError(message, wait)
+            if status >= 500 or status == 408
+            else SearchError(message)
+        )
 
     def nonsense(self) -> SearchError:
         return SearchError(f"{self.title} answered with something other than search results")
@@ -110,6 +116,11 @@ class Api(Engine):
             if len(body) > _MAX_REPLY_BYTES:
                 raise self.nonsense()
         return bytes(body)
+
+
+def number_in(headers: Mapping[str, str], name: str) -> int | None:
+    value = headers.get(name, "")
+    return int(value[:9]) if value.isdecimal() else None
 
 
 def period(since: date | None) -> str | None:

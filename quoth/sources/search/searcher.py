@@ -20,7 +20,6 @@ from quoth.sources.search.pacing import MAX_WAIT_SECONDS, pace_of
 MAX_QUERY_CHARACTERS = 400
 MAX_QUERY_WORDS = 50
 _MAX_ATTEMPTS = 4
-_SHORT_QUEUE_SECONDS = 2.0
 
 
 def sendable(query: str) -> str:
@@ -90,7 +89,7 @@ class Searcher:
             self._mention(failures, engine)
             if hits:
                 return hits
-            # A redesigned results page looks empty too, so the others are asked if they are free.
+            # Another index may have what this one lacks, so the others are asked if they are free.
             hopeful, answered = [o for o in hopeful if o in others and not self._delay(o)[0]], True
         if answered:
             return []
@@ -100,7 +99,7 @@ class Searcher:
         """Return what counts against an engine: a pause or a past failure, then a long queue."""
         pace = pace_of(engine.url)
         pause = pace.pause_left + (MAX_WAIT_SECONDS if engine in self._broken else 0)
-        return pause, max(0.0, pace.queue_seconds(engine.interval) - _SHORT_QUEUE_SECONDS)
+        return pause, max(0.0, pace.queue_seconds(engine.interval) - engine.worth_waiting)
 
     def _mention(self, failures: dict[Engine, SearchError], answering: Engine) -> None:
         """Say once what will not mend itself, or a wrong key would go unnoticed for good."""

@@ -31,7 +31,12 @@ def test_hidden_files_and_those_of_tools_are_counted_but_never_named(folder, wor
     assert found(folder, workspace) == {"a.md", "deep/er/B.PDF"}
     result = Walk([folder], workspace)
     assert result.skipped == []
-    assert result.notice == "Files and folders left out: 4 hidden or ignored and 2 not documents."
+    assert result.notice.endswith(": 4 hidden or ignored and 2 not documents (a.mp3, id_rsa).")
+
+
+def test_the_parts_of_a_saved_page_are_no_documents(folder, workspace):
+    touch(folder, "ferry.html", "ferry_files/frame.html", "tax_files/a.md")
+    assert found(folder, workspace) == {"ferry.html", "tax_files/a.md"}
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

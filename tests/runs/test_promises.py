@@ -117,9 +117,9 @@ class User:
         for note in sorted(await self.quoth.notes(), key=lambda note: note.file):
             lines = note.text.split("\n")
             places = [at for at, line in enumerate(lines) if re.match(r"- |  > .", line)]
-            if places and self.chance.random() < 0.7:
-                at, word = self.one_of(places), self.new_word(note.id)
-                lines[at] += self.one_of([f" I say {word}.", f"\n  - {word}", f"\n\n{word}\n"])
+            if places and self.chance.random() < 0.8:
+                for form in (" I say {}.", self.one_of(["\n  - {}", "\n\n{}\n"])):
+                    lines[self.one_of(places)] += form.format(self.new_word(note.id))
                 text = "\n".join(lines)
                 if self.chance.random() < 0.5:
                     await self.quoth.save_note(note.title, text, note.id, note.revision)
@@ -130,7 +130,8 @@ class User:
         if self.reports():
             path = self.one_of(self.reports())
             lines = path.read_text("utf-8").split("\n")
-            at = self.one_of(at for at, line in enumerate(lines) if re.search(r".\[\^\d+\]", line))
+            cited = [at for at, line in enumerate(lines) if re.search(r".\[\^\d+\]", line)]
+            at = self.one_of(cited or [1])
             lines[at] += self.one_of([" I say {}.", "\n\nI say {}.\n"]).format(self.new_word(path))
             path.write_text("\n".join(lines), "utf-8")
 
@@ -173,7 +174,8 @@ class User:
     async def forget(self):
         if not self.stored:
             return
-        secret = self.one_of(self.stored)
+        noted = found(self.stored, *(note.text for note in await self.quoth.notes()))
+        secret = self.one_of(noted or self.stored)
         quoting = {
             self.workspace.notes / note.file
             for note in await self.quoth.notes()

@@ -2,7 +2,6 @@
 
 import os
 import stat
-from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -16,8 +15,7 @@ MAX_DOCUMENTS = 50_000
 MAX_ENTRIES = 500_000
 
 _Entry = os.DirEntry[str]
-_HIDDEN = "hidden or ignored"
-_OTHER = "not documents"
+_NAMES_SHOWN = 10
 _TOOL_FOLDERS = frozenset({"node_modules", "site-packages", "__pycache__", "__MACOSX"})
 
 
@@ -27,7 +25,8 @@ class Walk:
     def __init__(self, named: Iterable[Path], workspace: Workspace):
         self.files: dict[Path, os.stat_result] = {}
         self.skipped: list[Skipped] = []
-        self._passed_over = Counter[str]()
+        self._hidden = 0
+        self._others: list[str] = []
         self._entries = 0
         self._own = {place.resolve() for place in workspace.written}
         for path in named:
@@ -35,9 +34,12 @@ class Walk:
 
     @property
     def notice(self) -> str | None:
-        """Count what was left out as a matter of course. The names stay out of every record."""
-        counts = " and ".join(f"{n:,} {kind}" for kind, n in sorted(self._passed_over.items()))
-        return f"Files and folders left out: {counts}." if counts else None
+        """Tell what was left out as a matter of course. Hidden names stay out of every record."""
+        counts = [f"{self._hidden:,} hidden or ignored"] if self._hidden else []
+        if others := self._others:
+            names = ", ".join(others[:_NAMES_SHOWN]) + ", …" * (len(others) > _NAMES_SHOWN)
+            counts.append(f"{len(others):,} not documents ({names})")
+        return f"Files and folders left out: {' and '.join(counts)}." if counts else None
 
     def _take_named(self, path: Path) -> None:
         if not self._own.isdisjoint((path, *path.parents)):
@@ -77,10 +79,17 @@ class Walk:
     def _sort_out(self, entries: list[_Entry], ignores: Ignores, root: Path) -> list[Path]:
         """Take one folder's documents, and return the folders in it."""
         folders = []
+        # A browser saves a page's pictures and scripts in a folder beside it.
+        pages = (Path(each.name) for each in entries if each.name.endswith((".html", ".htm")))
+        parts = {f"{page.stem}_files" for page in pages}
         for entry in entries:
             path, is_folder = Path(entry.path), entry.is_dir(follow_symlinks=False)
-            if _is_hidden(entry) or ignores.covers(path, is_folder=is_folder):
-                self._passed_over[_HIDDEN] += 1
+            if (
+                _is_hidden(entry)
+                or entry.name in parts
+                or ignores.covers(path, is_folder=is_folder)
+            ):
+                self._hidden += 1
             elif path in self._own:
                 self._skip(path, OWN_OUTPUT)
             elif entry.is_symlink() or _is_junction(entry):
@@ -92,7 +101,7 @@ class Walk:
             elif path.suffix.lower() in SUFFIXES or path.suffix.lower() in CONVERTIBLE:
                 self._take_file(path)
             else:
-                self._passed_over[_OTHER] += 1
+                self._others.append(path.relative_to(root).as_posix())
         return folders
 
     def _take_file(self, path: Path) -> None:

@@ -13,7 +13,6 @@ from quoth.errors import QuothError
 from quoth.events import Emit, Notice
 from quoth.handoffs import Assignment, Findings
 from quoth.library import Library
-from quoth.retrieval.models.embedder import Embedder
 from quoth.settings import Settings
 from quoth.sources.errors import UnreadableError
 from quoth.sources.fetch.urls import canonical
@@ -70,9 +69,7 @@ class RemoteWeb(Web):
             return await super().read_named(url)
         return await self.read(url)
 
-    async def research(
-        self, assignment: Assignment, team: Team, embedder: Embedder | None
-    ) -> Findings:
+    async def research(self, assignment: Assignment, team: Team) -> Findings:
         if assignment.scope != "web" or any(each.source.private for each in assignment.recalled):
             raise ValueError("An assignment with private text was about to be sent to a worker.")
         self._mention(team.cards["researcher"].added_tools)

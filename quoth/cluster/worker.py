@@ -22,7 +22,7 @@ from quoth.cluster.errands import Errand, ErrandResult, Read, Research, Search, 
 from quoth.concurrency import together
 from quoth.errors import QuothError, UsageError
 from quoth.events import Activity, Emit, Notice, as_notices, from_threads
-from quoth.retrieval.models.embedder import Embedder, load_embedder
+from quoth.retrieval import relevance
 from quoth.settings import Settings
 from quoth.sources.extract.pool import Parsers
 from quoth.team.roles import Team
@@ -39,9 +39,7 @@ async def work(settings: Settings, concurrency: int, emit: Emit) -> None:
         raise UsageError(f"--concurrency must be from 1 to {MAX_CONCURRENCY}.")
     cluster, tell = settings.cluster, from_threads(emit)
     client = await connect(cluster)
-    embedder = await asyncio.to_thread(
-        load_embedder, settings.memory.embedding_model, as_notices(tell)
-    )
+    await asyncio.to_thread(relevance.load, as_notices(tell))
     threads = ThreadPoolExecutor(concurrency * _THREADS_AN_ERRAND)
     asyncio.get_running_loop().set_default_executor(threads)
     async with aclosing(Models(settings.chat)) as models, aclosing(Parsers()) as parsers:
@@ -50,7 +48,7 @@ async def work(settings: Settings, concurrency: int, emit: Emit) -> None:
         # A server that is still starting has told nothing, so the first errand meets it afresh.
         await models.aclose()
         parsers.warm()
-        runner = _Errands(settings, client, models, parsers, embedder, emit)
+        runner = _Errands(settings, client, models, parsers, emit)
         async with Worker(
             client,
             task_queue=cluster.queue,
@@ -71,14 +69,12 @@ class _Errands:
         client: Client,
         models: Models,
         parsers: Parsers,
-        embedder: Embedder,
         emit: Emit,
     ):
         self._settings = settings
         self._client = client
         self._models = models
         self._parsers = parsers
-        self._embedder = embedder
         self._emit = emit
 
     @activity.defn(name=ERRAND)
@@ -132,7 +128,7 @@ class _Errands:
             BorrowedJournal(line, task.journalled),
             lambda event: line.post("tell", event),
         )
-        findings = await web.research(task.assignment, team, self._embedder)
+        findings = await web.research(task.assignment, team)
         return ErrandResult(found=findings, shortfall=team.shortfall)
 
 

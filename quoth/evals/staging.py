@@ -49,17 +49,17 @@ async def stage(case: Case, role: str, team: Team, context: RunContext) -> None:
     brief, today = Brief(topic=case.input[:1000]), context.run.created.date()
     question = Question(heading="Answer", question=brief.topic, queries=(brief.topic,))
     plan = Plan(title=brief.topic, language=language_of(brief.topic), questions=(question,))
-    material = Material(brief, plan, [share], today, None, Guidance())
+    material = Material(brief, plan, [share], today, Guidance())
     match role:
         case "researcher":
             assignment = Assignment(id="q1", topic=brief.topic, question=question, scope="web")
             if case.evidence is not None:
-                await research(assignment, given, team, None)
+                await research(assignment, given, team)
             else:
                 async with context.open_web(
                     Guidance().web_view(context.reuse_after(fresh=False))
                 ) as web:
-                    await research(assignment, web, team, None)
+                    await research(assignment, web, team)
         case "editor" if case.task == "plan":
             await make_plan(brief, plan.language, today, "", team, None)
         case "editor":

@@ -48,7 +48,7 @@ class CustomTools:
         def best() -> list[Passage]:
             pages = list(map(page_of, haul.snapshots))
             by = Query(query, [[page.source.url for page in pages]])
-            return [item.passage for item in rank(pages, [by], query, None)[:_PASSAGES]]
+            return [item.passage for item in rank(pages, [by], query)[:_PASSAGES]]
 
         return await asyncio.to_thread(best)
 

@@ -7,13 +7,10 @@ from functools import cached_property
 from threading import Lock
 from typing import NamedTuple
 
-import numpy as np
-
 from quoth.records.documents import Link, Passage, Snapshot, Source
-from quoth.retrieval.keywords import Scores, bag
-from quoth.retrieval.traits import traits
+from quoth.retrieval.keywords import bag, language_for
 from quoth.retrieval.usable import links_in, usable
-from quoth.text.terms import words
+from quoth.text.terms import STOP_WORDS, words
 
 _REMEMBERED_PAGES = 100
 _THIN_PAGE_TERMS = 50
@@ -36,27 +33,31 @@ class Page:
     """All of them, with those in lists of contents."""
 
     @cached_property
+    def language(self) -> str:
+        spread = self.passages[:: len(self.passages) // 8 + 1]
+        return language_for(" ".join(passage.text[:400] for passage in spread))
+
+    @cached_property
+    def name(self) -> Counter[str]:
+        return bag(self.source.identity, self.language)
+
+    @cached_property
     def bodies(self) -> list[Counter[str]]:
-        return [bag(passage.text) for passage in self.passages]
+        return [bag(passage.with_heads(), self.language) for passage in self.passages]
 
     @cached_property
     def in_context(self) -> list[Counter[str]]:
-        """Each passage's terms, with those of its title and headings."""
+        """Each passage's terms, with those of its source's name and its headings."""
         placed = [body.copy() for body in self.bodies]
         for counts, passage in zip(placed, self.passages, strict=True):
-            counts.update(bag(passage.place))
+            counts.update(bag(passage.place, self.language))
         return placed
-
-    @cached_property
-    def traits(self) -> dict[str, Scores]:
-        rows = [traits(passage, place) for place, passage in enumerate(self.passages)]
-        return {name: np.array([row[name] for row in rows], dtype=float) for name in rows[0]}
 
     def only_repeats(self, query: str) -> bool:
         """Say whether this is a short web page that spells out the query and adds little."""
         distinct: set[str] = set()
         for body in self.bodies:
-            distinct.update(body.keys() - bag(query).keys())
+            distinct.update(body.keys() - bag(query, self.language).keys() - STOP_WORDS)
             if self.source.private or len(distinct) >= _THIN_PAGE_TERMS:
                 return False
         asked = words(query)

@@ -1,8 +1,6 @@
-"""Which passages bear on what is asked.
+"""Which passages bear on what is asked: keywords make a shortlist, and the judge reads it.
 
-Each query shares out one unit of weight among the passages of all the pages. A passage's odds
-rise with its match to the query, and with signs that do not depend on its wording: its section
-and its page are on the subject, the page was an early result, good passages link to it.
+Each query shares out one unit of weight among the passages of all the pages.
 """
 
 from collections.abc import Sequence
@@ -11,54 +9,34 @@ from typing import NamedTuple
 import numpy as np
 
 from quoth.records.documents import Passage
-from quoth.retrieval.keywords import Scores
-from quoth.retrieval.models.embedder import Embedder
+from quoth.retrieval.keywords import Scores, best
 from quoth.retrieval.pages import Lead, Page
-from quoth.retrieval.pool import Pool, Signs, best
-from quoth.retrieval.queries import is_open_ended
-from quoth.text.language import language_of
+from quoth.retrieval.passages import size
+from quoth.retrieval.pool import Pool, Query
+from quoth.retrieval.relevance import relevance
+from quoth.text.sentences import sentence_spans
+from quoth.text.terms import coverage
 
-# What each sign adds to a passage's log odds: a regression on topics with known facts, rounded.
-_ODDS = {
-    "matches": 2.5,
-    "its own words match": 2.6,
-    "neighbours match": 2.2,
-    "heading is asked for": 1.0,
-    "cues": 0.35,
-    "far down": -0.3,
-    "length": 0.85,
-    "a list": 0.6,
-    "opens a section": 0.3,
-    "under pitfalls": 1.1,
-    "under an overview": 0.55,
-    "under a digression": -1.2,
-    "page matches": 1.4,
-    "page is an early result": 0.75,
-    "page is linked": 0.6,
-    "page is a change log": -1.7,
-    "page names the subject": 2.5,
-    "page alone lacks the subject": -4.0,
-    "page is like best passages": 1.4,
-    "best passages link to page": 0.75,
-    "title means the topic": 2.8,
-    "means the query": 7.0,
+__all__ = ["Query", "Ranked", "as_read", "judge", "rank", "shortlist"]
+
+ODDS = {
+    "matches": 3.2,
+    "has every word": 2.0,
+    "neighbours match": 1.7,
+    "is like the best": 2.8,
+    "far down": -0.4,
+    "length": 0.7,
+    "source's name matches": 1.2,
+    "page is on the subject": 1.4,
+    "page is an early result": 1.1,
+    "page is linked": 1.6,
 }
+"""What each sign adds to a passage's log odds. `python -m benchmarks.fitting` finds them."""
+JUDGE_ODDS = 0.8
+_WITH_NO_MATCH = 0.1
 _SHORTLIST = 100
-_EMBEDDED = 48
-"""Embedding is slow, and adds little where keywords work, so few passages get it."""
-_EMBEDDED_TITLES = 60
-_ALIKE = 0.3
-_PLAIN_MATCH = 0.7
-"""A passage that matches this well is kept, however little speaks for its page."""
-_FAINTEST = 1 / 500
-
-
-class Query(NamedTuple):
-    text: str
-    results: Sequence[Sequence[str]] = ()
-    """The URLs that each search for it gave, best first."""
-    stress: str = ""
-    """The part of the text that counts most."""
+JUDGED = 24
+_READ_BYTES = 700
 
 
 class Ranked(NamedTuple):
@@ -67,74 +45,55 @@ class Ranked(NamedTuple):
     leads: Sequence[Lead]
 
 
-def rank(
-    pages: Sequence[Page], queries: Sequence[Query], topic: str, embedder: Embedder | None
-) -> list[Ranked]:
-    """Return the passages that have a bearing on the queries, best first."""
-    pages = [page for page in pages if page.passages]
-    if not pages:
+def rank(pages: Sequence[Page], queries: Sequence[Query], topic: str) -> list[Ranked]:
+    """Return the passages that bear on the queries, best first. The first query is the question."""
+    listed = shortlist(pages, queries, topic)
+    scores = judge(queries[0].text, [item.passage for item in listed[:JUDGED]])
+    if not scores:
+        return listed
+    # What the judge has not read is taken to be like the poorer of what it has.
+    odds = np.array([*scores, *[np.quantile(scores, 0.25)] * (len(listed) - len(scores))])
+    weights = np.array([item.weight for item in listed]) * np.exp(JUDGE_ODDS * odds)
+    weights /= weights.sum()
+    return [listed[at]._replace(weight=float(weights[at])) for at in best(weights, len(listed))]
+
+
+def shortlist(pages: Sequence[Page], queries: Sequence[Query], topic: str) -> list[Ranked]:
+    """Rank by keywords and by where passages stand, which takes next to no time."""
+    pool = Pool(pages)
+    if not pool.passages:
         return []
-    pool = Pool(pages, topic)
-    prior = _odds(pool.standing_signs(queries[0].text) | _title_signs(pool, topic, embedder))
-    odds = np.array([_odds_for(query, pool, prior) for query in queries])
-    asked = " ".join(dict.fromkeys(query.text for query in queries))
-    bearing = pool.in_matching_section(f"{asked} {topic}") | is_open_ended(topic)
-    if embedder and _needs_meaning(pool, asked, topic, _shares(odds)):
-        likeness = _likeness(pool, asked, odds, embedder)
-        odds += _odds({"means the query": likeness})
-        bearing |= likeness > _ALIKE
-    weights = _shares(odds) * bearing
-    kept = (weights > _FAINTEST * weights.max()) | (pool.match(asked) >= _PLAIN_MATCH)
+    weights = np.mean([_shares(pool, query, topic) for query in queries], axis=0)
     return [
         Ranked(pool.passages[at], float(weights[at]), pool.leads[at])
         for at in best(weights, _SHORTLIST)
-        if kept[at]
     ]
 
 
-def gist(passage: Passage) -> str:
-    """Return as much of the passage as an embedder needs to place it."""
-    return f"{passage.place[-120:]}\n{passage.text[:360]}"
+def judge(question: str, passages: Sequence[Passage]) -> list[float] | None:
+    """Return each passage's log odds of answering, read under its source's name and headings."""
+    return relevance(question, [as_read(each, question) for each in passages])
 
 
-def _odds(signs: Signs) -> Scores:
-    return np.asarray(sum(_ODDS[name] * values for name, values in signs.items()))
+def as_read(passage: Passage, question: str) -> str:
+    return f"{passage.place}\n{_gist(passage, question)}"
 
 
-def _odds_for(query: Query, pool: Pool, prior: Scores) -> Scores:
-    odds = prior + _odds(pool.matching_signs(*query))
-    return odds + _odds(pool.feedback_signs(query.text, odds))
+def _shares(pool: Pool, query: Query, topic: str) -> Scores:
+    signs = pool.signs(query, topic)
+    chances = np.exp(sum(odds * signs[name] for name, odds in ODDS.items()))
+    # With no word in common, as across languages, place alone says little.
+    chances **= 1 if signs["matches"].any() else _WITH_NO_MATCH
+    return np.asarray(chances / chances.sum())
 
 
-def _title_signs(pool: Pool, topic: str, embedder: Embedder | None) -> Signs:
-    if embedder is None or len(pool.pages) > _EMBEDDED_TITLES:
-        return {}
-    # A name that all the pages share would outweigh what tells them apart.
-    titles = [pool.without_common_names(page.source.title) for page in pool.pages]
-    found = cosines(titles, pool.without_common_names(topic), embedder)
-    return {"title means the topic": found[pool.page]}
-
-
-def _needs_meaning(pool: Pool, asked: str, topic: str, weights: Scores) -> bool:
-    """Keywords fail across languages, and among a few passages that use other words."""
-    sample = " ".join(pool.passages[at].text[:200] for at in best(weights, 8))
-    translated = asked.isascii() and not topic.isascii()
-    asked_in = "en" if translated else language_of(topic)
-    return len(pool.passages) <= _EMBEDDED or language_of(sample) != asked_in
-
-
-def _likeness(pool: Pool, asked: str, odds: Scores, embedder: Embedder) -> Scores:
-    chosen = best(_shares(odds), _EMBEDDED)
-    found = cosines([gist(pool.passages[at]) for at in chosen], asked, embedder)
-    likeness = np.full(len(pool.passages), min(float(np.quantile(found, 0.25)), _ALIKE))
-    likeness[chosen] = found
-    return likeness
-
-
-def cosines(texts: Sequence[str], asked: str, embedder: Embedder) -> Scores:
-    return np.asarray(embedder.embed(texts) @ embedder.embed([asked])[0], dtype=float)
-
-
-def _shares(odds: Scores) -> Scores:
-    chances = np.exp(odds)
-    return np.asarray((chances / chances.sum(axis=1, keepdims=True)).mean(axis=0))
+def _gist(passage: Passage, question: str) -> str:
+    """Of a long passage, keep the opening and the sentences or rows nearest to the question."""
+    text = passage.with_heads()
+    if size(text) <= _READ_BYTES:
+        return text
+    lines = [text[start:end] for start, end in sentence_spans(text)]
+    heads = len(sentence_spans(text.removesuffix(passage.text))) or 1
+    order = sorted(range(len(lines)), key=lambda at: (at >= heads, -coverage(question, lines[at])))
+    spent = np.cumsum([size(lines[at]) for at in order])
+    return "\n".join(lines[at] for at in sorted(order[: np.searchsorted(spent, _READ_BYTES) or 1]))

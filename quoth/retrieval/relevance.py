@@ -24,6 +24,12 @@ def relevance(question: str, texts: Sequence[str]) -> list[float] | None:
     return [_score(model, question, text) for text in texts] if model or not texts else None
 
 
+def surprisal(word: str) -> float:
+    """Return how unusual a word is in the text that the model learnt from: 14 or less is common."""
+    model = load()
+    return model.tokenizer.surprisal(word.encode(errors="replace").decode()) if model else 0
+
+
 def load(notify: Notify = quietly) -> OnnxModel | None:
     """Return the process's one model. `notify` hears of a first download, and of a failure."""
     with _loading:

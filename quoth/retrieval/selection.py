@@ -1,45 +1,47 @@
 """Choosing for coverage: the most worth in the room, with nothing said twice."""
 
-from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from quoth.records.documents import Passage
-from quoth.retrieval.keywords import bag, contained
-from quoth.retrieval.passages import size
+from quoth.text.terms import coverage, terms
 
+_LEVELLING = 5
+"""The higher, the less a question's first choice outweighs its later ones."""
 _REPEAT = 0.9
-_SIZE_BIAS = 0.8
+_SIZE_BIAS = 0.7
 """A long passage holds more, though not in proportion."""
-_CROWDING = 0.97
-"""What each passage taken leaves of the worth of its source's others."""
 
 
-def select(worth: Mapping[Passage, float], room: int) -> Iterator[Passage]:
-    """Yield the passages to keep, best first, in at most `room` bytes."""
-    candidates = list(worth)
-    values: list[float] = [worth[each] / size(each.text) ** _SIZE_BIAS for each in candidates]
-    said = [0.0] * len(candidates)
-    taken: Counter[str] = Counter()
-
-    def gain(at: int) -> float:
-        return values[at] * (1 - said[at] ** 2) * _CROWDING ** taken[candidates[at].source.id]
-
-    open_ = list(range(len(candidates)))
-    while open_ := [at for at in open_ if size(candidates[at].text) <= room]:
-        best = max(open_, key=gain)
-        chosen = candidates[best]
-        yield chosen
-        room -= size(chosen.text)
-        taken[chosen.source.id] += 1
-        for at in open_:
-            said[at] = max(said[at], contained(candidates[at].text, chosen.text))
-        open_ = [at for at in open_ if at != best and not repeats(candidates[at].text, chosen.text)]
+def votes(rankings: Iterable[Sequence[Passage]]) -> dict[Passage, float]:
+    """Return what each passage is worth, if every ranking has an equal say."""
+    worth: dict[Passage, float] = {}
+    for ranking in rankings:
+        for place, passage in enumerate(ranking):
+            worth[passage] = worth.get(passage, 0) + 1 / (place + _LEVELLING)
+    return worth
 
 
-def repeats(text: str, other: str) -> bool:
-    """Say whether the text adds nothing to the other. A different figure is a disagreement."""
-    return contained(text, other) >= _REPEAT and _figures(text) <= _figures(other)
+def select(
+    worth: Mapping[Passage, float], asked: str, room: int, size: Callable[[Passage], int]
+) -> Iterator[Passage]:
+    """Yield the passages to keep, best first, until their sizes fill the room."""
+    sizes = {passage: max(size(passage), 1) for passage in worth}
+    kept: list[Passage] = []
+    for passage in sorted(worth, key=lambda each: -worth[each] / sizes[each] ** _SIZE_BIAS):
+        if sizes[passage] <= room and not any(_is_copy(passage, each, asked) for each in kept):
+            room -= sizes[passage]
+            kept.append(passage)
+            yield passage
+
+
+def _is_copy(passage: Passage, other: Passage, asked: str) -> bool:
+    """A different figure is a disagreement, and the same words about another thing are news."""
+    if coverage(passage.text, other.text) < _REPEAT:
+        return False
+    own, others = (set(terms(each.place)) for each in (passage, other))
+    telling = own - others if passage.source.private else (own - others) & set(terms(asked))
+    return not telling and _figures(passage.text) <= _figures(other.text)
 
 
 def _figures(text: str) -> set[str]:
-    return {term for term in bag(text) if term in ("no", "not") or any(map(str.isdigit, term))}
+    return {term for term in terms(text) if term in ("no", "not") or any(map(str.isdigit, term))}

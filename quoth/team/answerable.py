@@ -1,142 +1,189 @@
-"""Saying no: pages that merely share words with the topic are not an answer.
+"""Saying no: a passage on another company, drug, product or year is no answer.
 
-An answer is near the topic in meaning, and has the topic's words together in one passage. Either
-sign can make up for the other. Nothing makes up for the absence of the very thing asked about.
+The judge says how well a passage fits a question, but it will take a neighbour that fits in every
+other way. So what the question names must also be named by the passages that fit it best.
 """
 
 import re
 from collections.abc import Sequence
-from itertools import chain, zip_longest
+from dataclasses import dataclass
+from functools import cached_property
 
-import numpy as np
-
-from quoth.handoffs import Findings
 from quoth.records.documents import Passage
-from quoth.retrieval.keywords import bag
-from quoth.retrieval.models.embedder import Embedder
-from quoth.retrieval.queries import (
-    clauses,
-    is_identifier,
-    is_open_ended,
-    keywords,
-    names,
-    spellings,
-)
-from quoth.retrieval.ranking import cosines, gist
+from quoth.retrieval.keywords import indexed_words
+from quoth.retrieval.pages import pages_of
+from quoth.retrieval.queries import is_code, is_open_ended, keywords, names, parts, years
+from quoth.retrieval.ranking import JUDGED, judge
+from quoth.retrieval.relevance import surprisal
+from quoth.retrieval.subject import in_context, respelt
 from quoth.text.language import language_of
+from quoth.text.terms import CJK, coverage, stem
 
-_ENOUGH = 0.95
-"""Of likeness and togetherness added up. Each runs from 0 to 1."""
-_A_HINT = 0.1
-_FOR_OWN_FILES = 0.2
-"""The user chose them, which is a sign in itself."""
-_USUAL_LIKENESS = 0.55
-_COMPARED = 12
-_MOST_WORDS_TOGETHER = 7
-_FEW_KEYWORDS = 5
-
-_ASKS = re.compile(
-    r"^\W*(?:wh|how|is\b|are\b|do\b|does|can\b|should|explain)|什么|怎|如何|吗", re.I
-)
-_OWN = r"\b(?:my|our|named|called) (?:\S+ ){0,2}%s|我们?的 ?%s"
-_OWN_KIND = r"(?:table|column|field|file|folder|branch|script|class|variable|user|表|字段)"
+# All in the judge's log odds. `python -m benchmarks.refusals` shows what they do.
+_BEARS = -3.0
+_ANSWERS = -1.5
+_DESPITE_A_DOUBT = 2.0
+_FOR_ALL_ITS_WORDS = 4.0
+_NEARLY_AS_GOOD = 6.0
+_RARE = 24.0
+_OWN = r"(?i:\b(?:my|our) (?:\S+ ){0,2}|我们?的 ?)[`'\"]?"
+_VERSION = re.compile(r"\b[A-Z][a-z]\w* (\d+\.\d+)\b")
+_DISOWNED = re.compile(r"(?:common )?(?:myths?|misconceptions?|false)\W*\d*\W*|误区\W*\w?", re.I)
 
 
-def unanswered(topic: str, findings: Sequence[Findings], embedder: Embedder | None) -> bool:
-    """Say whether nothing that was found answers the topic."""
-    in_turn = chain.from_iterable(zip_longest(*(found.passages for found in findings)))
-    return not answers(topic, list(filter(None, in_turn)), embedder)
+@dataclass(frozen=True)
+class Asked:
+    """A question, which may be one part of a topic, and the passages found for it, best first."""
+
+    question: str
+    topic: str
+    passages: Sequence[Passage]
+    others: Sequence[Passage] = ()
+    """What was found for the topic's other parts."""
+
+    @cached_property
+    def is_answered(self) -> bool:
+        if self.is_open_ended:
+            return bool(self.passages)
+        least = _DESPITE_A_DOUBT if self._is_in_doubt else _ANSWERS
+        return max(self.bearing.values(), default=least) > least
+
+    @cached_property
+    def is_open_ended(self) -> bool:
+        return is_open_ended(self.question)
+
+    @cached_property
+    def bearing(self) -> dict[Passage, float]:
+        """The passages that speak to it and are on its subject, in order, with their log odds."""
+        if self.is_open_ended:
+            return dict.fromkeys(self.passages, 0)
+        least = _DESPITE_A_DOUBT if self._is_in_doubt else _BEARS
+        fitting = {each: odds for each, odds in self._odds.items() if self._is_on_subject(each)}
+        best = max(fitting.values(), default=least)
+        is_outdone = best < max(self._odds.values(), default=0) - _NEARLY_AS_GOOD
+        if best <= least or is_outdone or not all(_has(self._text, it) for it in self.names):
+            return {}
+        return {each: odds for each, odds in fitting.items() if odds > _BEARS}
+
+    @cached_property
+    def wording(self) -> str:
+        """The question as the judge is asked it."""
+        pages = pages_of(self.passages)
+        return respelt(in_context(self.question, self.topic, pages), pages)
+
+    @cached_property
+    def request(self) -> str:
+        """The question without the background that leads up to it."""
+        return " ".join(parts(self.question)) or self.question
+
+    @cached_property
+    def names(self) -> list[str]:
+        """What an answer must name. A part that names nothing is about what the first names."""
+        return _subjects(self.request) or _subjects(self._first_part)
+
+    @cached_property
+    def years(self) -> set[str]:
+        return years(self.request) or years(self._first_part)
+
+    def is_of_its_time(self, passage: Passage, text: str) -> bool:
+        """Say whether the text, or else its place, names no year or else one that is asked for."""
+        stated = years(text, spans=True) or years(passage.place, spans=True)
+        return not (self.years and stated) or bool(self.years & stated)
+
+    def named_by(self, text: str) -> set[str]:
+        return {name for name in self.names if _has(text, name)}
+
+    @cached_property
+    def _odds(self) -> dict[Passage, float]:
+        read = self.passages[:JUDGED]
+        scores = judge(self.wording, read) or [_BEARS] * len(read)
+        if self.request != self.question and max(scores, default=0) < _DESPITE_A_DOUBT:
+            # The judge holds it against a passage that it lacks the asker's own circumstances.
+            bare = judge(in_context(self.request, self.question, pages_of(read)), read)
+            scores = list(map(max, scores, bare or scores))
+        odds = {
+            each: score
+            + _FOR_ALL_ITS_WORDS * coverage(self.request, f"{each.place} {each.with_heads()}")
+            for each, score in zip(read, scores, strict=True)
+        }
+        for myth in [each for each in odds if is_disowned(each)]:
+            # What corrects a myth comes next, and seldom repeats its words.
+            after = [it for it in odds if it.source == myth.source and it.start > myth.start]
+            for fact in sorted(after, key=lambda each: each.start)[:1]:
+                odds[fact] = max(odds[fact], odds[myth])
+        return {each: score for each, score in odds.items() if not is_disowned(each)}
+
+    def _is_on_subject(self, passage: Passage) -> bool:
+        text, source = passage.with_heads(), passage.source
+        if not all(each in f"{passage.place} {text}" for each in _VERSION.findall(self.request)):
+            return False
+        is_then = self.is_of_its_time(passage, text) or self.is_of_its_time(
+            passage, source.identity
+        )
+        return is_then and (not self.names or bool(self.named_by(_written(passage))))
+
+    @cached_property
+    def _first_part(self) -> str:
+        return "".join(parts(self.topic)[:1]) if self.question in self.topic else ""
+
+    @cached_property
+    def _text(self) -> str:
+        return "\n".join(map(_written, (*self.passages, *self.others)))
+
+    @cached_property
+    def _is_in_doubt(self) -> bool:
+        """Whether no passage has a word that may well be its subject."""
+        known = set(map(stem, indexed_words(self._text)))
+
+        def is_absent(word: str) -> bool:
+            return not known.issuperset(map(stem, indexed_words(word))) and not _has(
+                self._text, word
+            )
+
+        asked = respelt(f"{self._first_part} {self.request}", pages_of(self.passages))
+        background = names(self.topic.partition(self._first_part or self.topic)[0])
+        telling = [
+            word
+            for word in keywords(asked)
+            if word.isalpha() and not CJK.search(word)
+            if (word.isupper() and word[2:]) or _is_name(word) or surprisal(word.lower()) > _RARE
+        ]
+        return any(map(is_absent, telling)) or (
+            bool(background) and all(map(is_absent, background))
+        )
 
 
-def answers(
-    question: str, passages: Sequence[Passage], embedder: Embedder | None, *, leeway: float = 0
-) -> bool:
-    """Say whether the passages, which are best first, speak to the question."""
-    if not passages or _asks_about_what_is_missing(question, passages):
-        return False
-    if is_open_ended(question):
-        return True
-    best = passages[:_COMPARED]
-    leeway += _FOR_OWN_FILES * any(passage.source.private for passage in best)
-    return _support(question, passages, best, embedder) >= _ENOUGH - leeway
+def is_disowned(passage: Passage) -> bool:
+    """Say whether its heading says that it is untrue."""
+    return any(map(_DISOWNED.fullmatch, passage.headings[-1:]))
 
 
-def _asks_about_what_is_missing(question: str, passages: Sequence[Passage]) -> bool:
-    """Say whether the question is about an option, function or setting that no passage names."""
-    asked = [name for name in _identifiers(question) if not _is_the_users(name, question)]
-    return bool(asked) and not any(_mentions(passages, name) for name in asked)
-
-
-def unmentioned(question: str, passages: Sequence[Passage]) -> list[str]:
-    """Return the question's names that no passage has, which a reader should be told."""
-    return [
+def _subjects(text: str) -> list[str]:
+    """Return the names, but for abbreviations and the asker's own. German capitalises nouns."""
+    opening = [word for word in keywords(text)[:1] if text.startswith(word) and word.istitle()]
+    found = [
         name
-        for name in names(question)
-        if not _is_the_users(name, question) and not _mentions(passages, name)
+        for name in (*filter(_is_name, opening), *names(text))
+        if is_code(name) or not name.removesuffix("s").isupper()
+        if not re.search(_OWN + re.escape(name), text)
     ]
-
-
-def _togetherness(question: str, passages: Sequence[Passage]) -> float:
-    """Return the largest share of the question's words that one passage has."""
-    held = [_terms(passage) for passage in passages]
-    asked = spellings(question, set[str]().union(*held), compounds=False)
-    most = max((sum(bool(forms & own) for forms in asked) for own in held), default=0)
-    return min(most / min(len(asked) or 1, _MOST_WORDS_TOGETHER), 1)
-
-
-def _likeness(question: str, passages: Sequence[Passage], embedder: Embedder | None) -> float:
-    """Return how near the nearest few passages are to the question in meaning."""
-    if embedder is None:
-        return _USUAL_LIKENESS
-    nearest = np.sort(cosines(list(map(gist, passages)), question, embedder))[::-1][:3]
-    return float(nearest[0] + nearest.mean()) / 2
-
-
-def _support(
-    topic: str, passages: Sequence[Passage], best: Sequence[Passage], embedder: Embedder | None
-) -> float:
-    near, together = _likeness(topic, best, embedder), _togetherness(topic, passages)
-    sample = " ".join(passage.text[:200] for passage in best)
-    if {language_of(topic), language_of(sample)} == {"en"}:
-        known = set[str]().union(*map(_terms, passages))
-        strange = any(not forms & known for forms in spellings(topic, known, compounds=False))
-    else:
-        # Only English has its small talk and its endings taken off, so words undercount here.
-        together, strange = max(near, together), bool(unmentioned(topic, passages))
-    return near + together + _A_HINT * (_is_their_subject(topic, best) - strange)
-
-
-def _is_their_subject(topic: str, best: Sequence[Passage]) -> bool:
-    """Say whether the topic's name, or else any word of it, is in most titles or addresses."""
-    titles = [bag(f"{each.source.title} {each.source.url}").keys() for each in best]
-    asked = spellings(" ".join(names(topic)) or topic, set[str]().union(*titles))
-    return 2 * sum(any(forms & title for forms in asked) for title in titles) > len(best)
-
-
-def _identifiers(question: str) -> list[str]:
-    short = len(keywords(question)) <= _FEW_KEYWORDS
-    asking = (clause for clause in clauses(question) if short or _ASKS.search(clause))
-    return [word for clause in asking for word in keywords(clause) if is_identifier(word)]
-
-
-def _is_the_users(name: str, question: str) -> bool:
-    """No source will mention "my orders_2024 table"."""
-    quoted = f"[`'\"]?{re.escape(name)}[`'\"]?"
-    pattern = rf"{_OWN % (quoted, quoted)}|{_OWN_KIND} {quoted}|{quoted} ?{_OWN_KIND}"
-    return bool(re.search(pattern, question, re.IGNORECASE))
-
-
-def _mentions(passages: Sequence[Passage], name: str) -> bool:
-    """A manual writes `join` under the title `os.path`, and `--[no-]verify` for two options."""
-    bare = re.sub(r"^--(?:no-)?|=.*", "", name.casefold())
-    pieces = [re.sub(r"(?<=\w\w)s$", "", piece) for piece in bare.split(".")]
-    return any(all(piece in text for piece in pieces) for text in map(_written, passages))
+    return [name for name in found if not name.istitle() or language_of(text) != "de"]
 
 
 def _written(passage: Passage) -> str:
     source = passage.source
-    return " ".join((source.url, source.title, *passage.headings, passage.text)).casefold()
+    return " ".join((source.url, source.identity, *passage.headings, passage.with_heads()))
 
 
-def _terms(passage: Passage) -> set[str]:
-    return bag(passage.text).keys() | bag(passage.place).keys()
+def _is_name(word: str) -> bool:
+    return surprisal(word.lower()) > surprisal(word.capitalize()) + 1
+
+
+def _has(text: str, name: str) -> bool:
+    """A manual writes `join` under the title `os.path`, and `--[no-]verify` for two options."""
+    if is_code(name):
+        pieces = re.sub(r"^--(?:no-)?|=.*", "", name.casefold()).split(".")
+        return all(piece in text.casefold() for piece in pieces)
+    rest = re.escape(name[1:].removesuffix("s")) + (r"s?\b" if len(name) < 5 else "")
+    first = f"(?<![a-zA-Z]){re.escape(name[0].upper())}|[/._-]{re.escape(name[0].lower())}"
+    return bool(re.search(f"(?:{first})(?i:{rest})", text))

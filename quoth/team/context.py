@@ -8,12 +8,11 @@ from datetime import datetime, timedelta
 
 from quoth.checking import warm
 from quoth.checking.review.exam import has_judge
-from quoth.errors import QuothError
-from quoth.events import Emit, Notice, as_notices, from_threads
+from quoth.events import Emit, as_notices, from_threads
 from quoth.handoffs import Limits, Result, Status
 from quoth.library import Library
 from quoth.library.runs import Run
-from quoth.retrieval.models.embedder import Embedder, load_embedder
+from quoth.retrieval import relevance
 from quoth.settings import Settings
 from quoth.team.approvals import Approvals
 from quoth.team.roles import Team
@@ -53,14 +52,9 @@ class RunContext(Team):
     async def set_status(self, status: Status) -> None:
         await asyncio.to_thread(self.library.runs.set_status, self.run.id, status)
 
-    async def embedder(self) -> Embedder | None:
-        """Return the model that ranks by meaning, or say that keywords will have to do."""
-        name = self.settings.memory.embedding_model
-        try:
-            return await asyncio.to_thread(load_embedder, name, self._notifier())
-        except QuothError as error:
-            self.emit(Notice(text=f"Ranking by keywords alone. {error}"))
-            return None
+    async def warm_ranker(self) -> None:
+        """Load the judge of relevance here, where a first download or a failure can be told."""
+        await asyncio.to_thread(relevance.load, self._notifier())
 
     async def warm_checker(self, language: str) -> None:
         """Try the judge early, and load the entailment model if that must take its place.

@@ -13,9 +13,7 @@ from quoth.handoffs import Brief, Findings, Plan, Result
 from quoth.records import now
 from quoth.records.steps import Shortfall
 from quoth.retrieval.ledger import Ledger
-from quoth.retrieval.models.embedder import Embedder
 from quoth.team.allotment import allot
-from quoth.team.answerable import unanswered
 from quoth.team.context import RunContext
 from quoth.team.delivery import deliver
 from quoth.team.editor import Editor, Manuscript
@@ -57,19 +55,18 @@ class Coordinator:
             plan = await self._plan(fieldwork)
             start(context.warm_checker(fieldwork.language))
             findings = await fieldwork.investigate(plan.questions)
-            embedder = await fieldwork.embedder()
-            if await self._is_unanswered(findings, embedder):
+            material = await asyncio.to_thread(self._material, plan, findings)
+            if await self._is_unanswered(material):
                 await self._learn(plan, fieldwork, [False] * len(findings))
                 return self._nothing_found(fieldwork)
-            material = await asyncio.to_thread(self._material, plan, findings, embedder)
             await self._learn(plan, fieldwork, [bool(found.passages) for found in findings])
             return await self._write_up(material, fieldwork, findings)
 
-    async def _is_unanswered(self, findings: Sequence[Findings], embedder: Embedder | None) -> bool:
+    async def _is_unanswered(self, material: Material) -> bool:
         """With a model, the editor decides."""
         if self._context.has_model("editor"):
-            return not any(found.passages for found in findings)
-        return await asyncio.to_thread(unanswered, self._brief.topic, findings, embedder)
+            return not material.evidence
+        return not (await material.digest()).summary
 
     async def _write_up(
         self, material: Material, fieldwork: Fieldwork, findings: Sequence[Findings]
@@ -114,13 +111,11 @@ class Coordinator:
         await self._context.set_status("running")
         return with_questions(plan, questions)
 
-    def _material(
-        self, plan: Plan, findings: Sequence[Findings], embedder: Embedder | None
-    ) -> Material:
+    def _material(self, plan: Plan, findings: Sequence[Findings]) -> Material:
         brief, ledger = self._brief, Ledger()
-        allotted = allot(brief.topic, plan, findings, brief.depth, embedder)
+        allotted = allot(brief.topic, findings, brief.depth)
         shares = [[ledger.add(passage) for passage in share] for share in allotted]
-        return Material(brief, plan, shares, self._run.created.date(), embedder, self._guidance)
+        return Material(brief, plan, shares, self._run.created.date(), self._guidance)
 
     async def _learn(self, plan: Plan, fieldwork: Fieldwork, answered: Sequence[bool]) -> None:
         """A run on the user's files teaches nothing: its lesson would shape web queries."""

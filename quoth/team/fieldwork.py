@@ -8,7 +8,6 @@ from quoth.concurrency import Start, all_of, together
 from quoth.handoffs import Assignment, Brief, Depth, Findings, FollowUp, Question, Scope
 from quoth.records.documents import Passage, Skipped
 from quoth.records.steps import Shortfall
-from quoth.retrieval.models.embedder import Embedder
 from quoth.retrieval.queries import short_query
 from quoth.sources.fetch.urls import is_within
 from quoth.team.context import RunContext
@@ -39,11 +38,8 @@ class Fieldwork:
         self._sent_to_web: set[str] = set()
         if brief.web:
             web.warm()
-        self._embedder = start(context.embedder())
+        self._ranker = start(context.warm_ranker())
         self._sources = start(self._open_sources())
-
-    async def embedder(self) -> Embedder | None:
-        return await asyncio.shield(self._embedder)
 
     @property
     def searched(self) -> tuple[str, ...]:
@@ -206,10 +202,10 @@ class Fieldwork:
         return found
 
     async def _research(self, assignment: Assignment) -> Findings:
-        embedder = await self.embedder()
+        await asyncio.shield(self._ranker)
         if assignment.scope == "sources":
-            return await research(assignment, self._sources.result(), self._context, embedder)
-        return await self._web.research(assignment, self._context, embedder)
+            return await research(assignment, self._sources.result(), self._context)
+        return await self._web.research(assignment, self._context)
 
 
 def _merged(name: str, findings: Sequence[Findings]) -> Findings:

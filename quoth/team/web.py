@@ -10,7 +10,6 @@ from quoth.concurrency import all_of
 from quoth.errors import PassingToolError
 from quoth.handoffs import Assignment, Findings
 from quoth.records.steps import Shortfall
-from quoth.retrieval.models.embedder import Embedder
 from quoth.retrieval.queries import short_query
 from quoth.sources.fetch.caching import may_be_used_stale
 from quoth.team.reading import FetchedPages, WebCollection, WebView
@@ -26,11 +25,9 @@ OpenWeb = Callable[[WebView], AbstractAsyncContextManager["Web"]]
 class Web(WebCollection):
     """Research on the web is done where the web is read: here, unless a cluster takes it over."""
 
-    async def research(
-        self, assignment: Assignment, team: Team, embedder: Embedder | None
-    ) -> Findings:
+    async def research(self, assignment: Assignment, team: Team) -> Findings:
         timed = _Timed(self, team)
-        found = await research(assignment, timed, team, embedder)
+        found = await research(assignment, timed, team)
         if timed.shortfall:
             team.fall_short(timed.shortfall)
             found = found.model_copy(update={"search_failure": timed.shortfall.message})

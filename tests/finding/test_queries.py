@@ -2,34 +2,48 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from quoth.retrieval.queries import keyword_query, short_query
+from quoth.retrieval.queries import facets, keywords, short_query
 from quoth.team.quotes import plan_from_topic
 
 
+def asked(topic):
+    return [each.question for each in plan_from_topic(topic, "en").questions]
+
+
 @pytest.mark.parametrize(
-    ("topic", "sides"),
+    ("topic", "expected"),
     [
-        ("gas vs electric kilns", ["gas", "electric"]),
+        ("When did Ode resign, and who took over?", ["When did Ode resign", "who took over?"]),
         (
-            "stoneware, porcelain or earthenware: which for mugs?",
-            ["stoneware", "porcelain", "earthenware"],
+            "My kiln is new. How hot does it get? Can it fire porcelain?",
+            ["How hot does it get?", "Can it fire porcelain?"],
         ),
-        ("How do firings differ between Raku and Anagama?", ["Raku", "Anagama"]),
+        ("窑炉要烧多久，为什么会开裂？", ["窑炉要烧多久", "为什么会开裂？"]),
     ],
 )
-def test_each_thing_compared_gets_its_own_question(topic, sides):
-    questions = plan_from_topic(topic, "en").questions
-    assert [question.heading for question in questions] == sides
-    assert all(question.heading in question.queries[0] for question in questions)
+def test_each_part_of_a_topic_is_a_question(topic, expected):
+    assert asked(topic) == expected
 
 
-def test_a_turn_of_phrase_is_not_a_comparison():
-    assert len(plan_from_topic("firing pots without cracks or bubbles", "en").questions) == 1
+@pytest.mark.parametrize(
+    "topic",
+    [
+        "New York vs Los Angeles rents",
+        "type 1 vs type 2 diabetes",
+        "Does vitamin D help?",
+        "How do I make a will?",
+        "If I glaze it twice, will the pot crack?",
+        "My kiln is slow. Why might that be?",
+    ],
+)
+def test_one_question_is_asked_and_searched_for_as_it_stands(topic):
+    [question] = plan_from_topic(topic, "en").questions
+    assert (question.question, question.queries) == (topic, (topic,))
 
 
-def test_a_search_leaves_out_small_talk_and_keeps_code():
-    asked = "I really want to know what the --slow-ramp of kiln.conf does, please"
-    assert keyword_query(asked) == "--slow-ramp kiln.conf"
+def test_a_comparison_has_whole_sides_and_a_letter_can_be_a_keyword():
+    assert facets("New York vs Los Angeles rents") == ["New York", "Los Angeles rents"]
+    assert keywords("Does vitamin A help in the US?") == ["vitamin", "A", "help", "US"]
 
 
 def test_a_long_topic_gives_a_short_query_that_keeps_its_names():

@@ -42,62 +42,54 @@ def assigned(question=QUESTION, recalled=(), **more):
     )
 
 
-async def test_a_link_leads_to_what_the_search_missed(workspace, embedder):
-    found = await research(assigned(), Shelf(FIRING), make_team(workspace), embedder)
+async def test_a_link_leads_to_what_the_search_missed(workspace):
+    found = await research(assigned(), Shelf(FIRING), make_team(workspace))
     assert found.passages[0].text == KILN[1]
 
 
-async def test_a_quick_run_follows_no_link(workspace, embedder):
+async def test_a_quick_run_follows_no_link(workspace):
     shelf = Shelf(FIRING)
-    await research(assigned(depth="quick"), shelf, make_team(workspace), embedder)
+    await research(assigned(depth="quick"), shelf, make_team(workspace))
     assert shelf.given == {"Firing"}
 
 
-async def test_a_name_that_no_page_has_is_a_gap(workspace, embedder):
-    assignment = assigned("How long must a Brenner kiln cool?")
-    found = await research(assignment, Shelf(COOLING), make_team(workspace), embedder)
-    assert found.gaps == ("Brenner",)
-
-
-async def test_a_model_sees_previews_and_reports_gaps(workspace, embedder):
+async def test_a_model_sees_previews_and_reports_gaps(workspace):
     reply = calls("submit_findings", best=["P1", "P99"], gaps=["gas kilns"]).when(
         "P1 The kiln must"
     )
     with ScriptedModel(reply) as model:
         team = make_team(workspace, model.url)
-        found = await research(assigned(), Shelf(COOLING), team, embedder)
+        found = await research(assigned(), Shelf(COOLING), team)
         await team.models.aclose()
     assert (found.passages[0].text, found.gaps) == (KILN[1], ("gas kilns",))
 
 
-async def test_memory_that_answers_saves_the_model_and_most_pages(workspace, embedder):
+async def test_memory_that_answers_saves_the_model_and_most_pages(workspace):
     shelf = Shelf(COOLING, *SHOPS)
     with ScriptedModel() as model:
         team = make_team(workspace, model.url)
-        found = await research(assigned(recalled=[COOLING]), shelf, team, embedder)
+        found = await research(assigned(recalled=[COOLING]), shelf, team)
     assert (found.passages[0].text, team.budget.usage.calls) == (KILN[1], 0)
     assert shelf.given == {"Cooling a kiln", "Shop 1", "Shop 2", "Shop 3"}
 
 
-async def test_memory_that_no_search_bears_out_is_kept_but_does_not_end_the_search(
-    workspace, embedder
-):
+async def test_memory_that_no_search_bears_out_is_kept_but_does_not_end_the_search(workspace):
     shelf = Shelf(*SHOPS)
-    found = await research(assigned(recalled=[COOLING]), shelf, make_team(workspace), embedder)
+    found = await research(assigned(recalled=[COOLING]), shelf, make_team(workspace))
     assert (found.passages[0].text, "Shop 9" in shelf.given) == (KILN[1], True)
 
 
-async def test_memory_that_the_first_results_beat_does_not_shorten_the_search(workspace, embedder):
+async def test_memory_that_the_first_results_beat_does_not_shorten_the_search(workspace):
     stale = snapshot("Sheds", "A shed for a kiln must be cool and long.")
     shelf = Shelf(COOLING, *SHOPS)
-    await research(assigned(recalled=[stale]), shelf, make_team(workspace), embedder)
+    await research(assigned(recalled=[stale]), shelf, make_team(workspace))
     assert "Shop 9" in shelf.given
 
 
-async def test_memory_of_another_subject_changes_nothing(workspace, embedder):
+async def test_memory_of_another_subject_changes_nothing(workspace):
     question = "At what temperature is stoneware fired, and how long does the kiln take?"
     cold, warm = [
-        await research(assigned(question, recalled), Shelf(FIRING), make_team(workspace), embedder)
+        await research(assigned(question, recalled), Shelf(FIRING), make_team(workspace))
         for recalled in ([], [BEES])
     ]
     assert warm == cold

@@ -1,9 +1,13 @@
 import pytest
 
-from quoth.team.answerable import answers, unmentioned
+from quoth.team.answerable import Asked
 from tests.finding.samples import KILN, passages
 
 FOUND = passages("Firing a kiln", *KILN)
+
+
+def is_answered(question, found=FOUND):
+    return Asked(question, question, found).is_answered
 
 
 @pytest.mark.parametrize(
@@ -15,10 +19,13 @@ FOUND = passages("Firing a kiln", *KILN)
         "Why does the glaze crack when my big_blue kiln is opened?",
         "窑炉烧制陶器需要多少度，要冷却多久？",
         "Summarise the key points",
+        "tl;dr",
+        "the key points of pilot.md",
+        "at what temprature does a kilnn fire stonewear",
     ],
 )
-def test_what_the_passages_speak_to_is_answered(question, embedder):
-    assert answers(question, FOUND, embedder)
+def test_what_the_passages_speak_to_is_answered(question):
+    assert is_answered(question)
 
 
 @pytest.mark.parametrize(
@@ -28,17 +35,16 @@ def test_what_the_passages_speak_to_is_answered(question, embedder):
         "Which games controller is best for slow players?",
         "What does the kiln controller's soak_pressure setting do?",
         "kiln controller --fast-ramp",
+        "How long must a Brenner kiln cool?",
         "怎样申请护照？",
     ],
 )
-def test_shared_words_are_not_an_answer(question, embedder):
-    assert not answers(question, FOUND, embedder)
+def test_shared_words_are_not_an_answer(question):
+    assert not is_answered(question)
 
 
-def test_words_decide_when_there_is_no_embedder():
-    assert answers("How long must a kiln cool?", FOUND, None)
-    assert not answers("Which opera did Quillfeather compose in a day?", FOUND, None)
-
-
-def test_names_that_no_passage_has_are_listed():
-    assert unmentioned("Does a Brenner kiln have soak_minutes?", FOUND) == ["Brenner"]
+def test_a_page_on_another_subject_yields_however_well_its_words_match():
+    ours = passages("Brenner", "A Brenner kiln shuts down when it is too hot.")
+    other = passages("Overheating", "When a laptop overheats and shuts down, its fan is blocked.")
+    asked = "why does Brenner overheat and shut down?"
+    assert list(Asked(asked, asked, [*other, *ours]).bearing) == ours

@@ -1,3 +1,4 @@
+import re
 from html import unescape
 from urllib.parse import urlsplit
 
@@ -20,7 +21,7 @@ async def test_a_topic_gives_a_report_of_true_quotes_and_notes(assistant, site, 
     assert len(record["sentences"]) > 3
     for sentence in record["sentences"]:
         page = site.pages[urlsplit(sources[sentence["evidence"][0]]).path]
-        assert sentence["text"] in unescape(page)
+        assert sentence["text"] in unescape(re.sub("<[^>]+>", "", page))
         assert sentence["verdict"] == "supported"
     assert result.notes and all(path.exists() for path in result.notes)
     assert result.answer

@@ -53,7 +53,9 @@ class Gate:
     def sentence(self, sentence: Sentence) -> list[Sentence]:
         if sentence.kind != "wording":
             return [sentence.changed(reason=_unaddressed(sentence.reason))]
-        return list(wording(self.words(sentence.text)))
+        words = self.words(sentence.text)
+        is_ours = sentence.styled and not any(span.url for span in sentence.styled)
+        return [sentence] if is_ours and words == sentence.text else list(wording(words))
 
     def words(self, text: str) -> str:
         """Return `text` without whatever the evidence does not vouch for."""

@@ -6,7 +6,6 @@ from quoth.commands.update.anchoring import likeness
 from quoth.document.report import Report
 from quoth.library.snapshots import Snapshots
 from quoth.records.documents import Evidence, Passage, Snapshot
-from quoth.retrieval.models.embedder import Embedder
 from quoth.retrieval.pages import page_of
 from quoth.retrieval.ranking import Query, rank
 from quoth.text.terms import coverage
@@ -22,7 +21,6 @@ def news(
     evidence: Sequence[Evidence],
     read: Sequence[Snapshot],
     store: Snapshots,
-    embedder: Embedder | None,
 ) -> list[Passage]:
     """Rank all that was read, and return the leading passages that were not there before."""
     since = report.checked or report.created
@@ -41,6 +39,6 @@ def news(
         return any(coverage(text, passage.text) >= _SHARE_OF_A_QUERY for text in asked)
 
     asked = (report.topic, *report.searched)
-    ranked = rank(list(map(page_of, read)), list(map(Query, asked)), report.topic, embedder)
+    ranked = rank(list(map(page_of, read)), list(map(Query, asked)), report.topic)
     leading = (each.passage for each in ranked[:_LEADING])
     return [passage for passage in leading if is_new(passage) and speaks_to_it(passage)][:_MOST]

@@ -54,7 +54,7 @@ async def survey(context: RunContext, report: Report, guidance: Guidance) -> Sur
     unread = {each.impostor for each in outcomes}
     read = [page for page in (found | pages).values() if page.source.id not in unread]
     evidence = await asyncio.to_thread(anchor, report.evidence, pages)
-    embedder = await context.embedder()
+    await context.warm_ranker()
     failures = [fetched.failure for fetched in fetches if fetched.failure]
     addresses = (Path(each).as_uri() for each in missing)
     gone = [url for url in addresses if not library.snapshots.is_forgotten(url)]
@@ -72,9 +72,7 @@ async def survey(context: RunContext, report: Report, guidance: Guidance) -> Sur
     ]
     return Survey(
         evidence=tuple(evidence),
-        news=tuple(
-            await asyncio.to_thread(news, report, evidence, read, library.snapshots, embedder)
-        ),
+        news=tuple(await asyncio.to_thread(news, report, evidence, read, library.snapshots)),
         skipped=own.skipped,
         alerts=tuple(sorted(dict.fromkeys(alerts), key=_urgency)),
         began=began,

@@ -120,7 +120,7 @@ async def _write_news(
     first = max((int(item.id[1:]) for item in old.evidence), default=0) + 1
     share = list(map(Ledger(first=first).add, news))
     brief = Brief(topic=old.topic, depth="quick")
-    material = Material(brief, plan, [share], today, await context.embedder(), guidance)
+    material = Material(brief, plan, [share], today, guidance)
     help = Help(context.library.snapshots, calculates=False)
     return await Editor(material, help, context).add_section()
 

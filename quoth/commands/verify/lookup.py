@@ -5,7 +5,7 @@ from functools import cached_property
 
 from quoth.checking.premise import TRANSLATING_MODEL
 from quoth.records.documents import Passage, Snapshot
-from quoth.retrieval.keywords import KeywordIndex, bag, scaled
+from quoth.retrieval.keywords import KeywordIndex, bag, scaled, sought
 from quoth.retrieval.models.embedder import load_embedder
 from quoth.retrieval.usable import usable
 from quoth.text.language import language_of
@@ -24,7 +24,7 @@ class Lookup:
     def best(self, statement: str, quotes: Sequence[str], count: int) -> list[Passage]:
         """Where the citation quotes the page, the quotes show the place."""
         asked = " ".join(quotes) or statement
-        scores = scaled(self._index.scores({term: self._index.rarity(term) for term in bag(asked)}))
+        scores = scaled(self._index.scores(self._index.weighed(sought(asked))))
         order = (-scores).argsort(kind="stable")[:_MOST_EMBEDDED]
         if len(order) > 1 and language_of(asked) != self._language:
             vectors = load_embedder(TRANSLATING_MODEL).embed(

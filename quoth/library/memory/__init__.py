@@ -12,7 +12,7 @@ from quoth.library.archive import Archive, array
 from quoth.library.memory.chroma import ChromaIndex
 from quoth.library.memory.documents import best_documents
 from quoth.library.memory.entries import Entries, Priority, passage_of
-from quoth.library.memory.fusion import fuse
+from quoth.library.memory.fusion import Found, fuse, judged
 from quoth.library.memory.hits import hits
 from quoth.library.memory.keywords import KeywordQuery
 from quoth.library.memory.scope import WITH_SOURCES, Scope
@@ -156,9 +156,7 @@ class Memory:
             return [0.0] * len(others)
         return list(map(float, embedder.embed(others) @ embedder.embed([text])[0]))
 
-    def _search(
-        self, query: str, limit: int, scope: Scope, emit: Emit = ignore
-    ) -> list[tuple[sqlite3.Row, float]]:
+    def _search(self, query: str, limit: int, scope: Scope, emit: Emit = ignore) -> Found:
         if scope.only != "source":
             self._entries.refresh_notes()
         if not self._rows(scope, None):
@@ -175,7 +173,9 @@ class Memory:
             meaning = self.vectors.likeness(vector, shortlist)
         scores = fuse(keywords.scores(shortlist), meaning)
         found = [(row, scores[row["id"]]) for row in self._rows(scope, scores)]
-        return sorted(found, key=lambda item: (-item[1], item[0]["id"]))
+        found.sort(key=lambda item: (-item[1], item[0]["id"]))
+        # A run ranks what it is given with all else that it reads.
+        return found if scope.only else judged(query, found, meaning)
 
     def _nearest(self, vector: Floats, scope: Scope, limit: int) -> list[int]:
         if scope == Scope():

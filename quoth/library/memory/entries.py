@@ -10,6 +10,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from quoth.library.archive import Archive, array, decoding, moment
+from quoth.library.memory.keywords import index_terms
 from quoth.library.notes.statements import statements_of
 from quoth.library.notes.store import NoteStore
 from quoth.library.snapshots import Snapshots, source_of
@@ -17,7 +18,6 @@ from quoth.records.documents import Passage, Snapshot
 from quoth.records.notes import Note, Statement
 from quoth.retrieval.passages import USUAL_BYTES, size
 from quoth.retrieval.usable import usable
-from quoth.text.terms import terms
 
 _NOTES_PER_TRANSACTION = 200
 
@@ -103,7 +103,7 @@ class Entries:
     def _prepared(self, snapshot: Snapshot) -> list[tuple[_Entry, str]]:
         if snapshot.source.url.startswith(self._own_output):
             return []  # Memory must not feed on itself.
-        return [(_passage_entry(p), _terms(p.place, p.with_heads())) for p in usable(snapshot)]
+        return [(_passage_entry(p), index_terms(p.place, p.with_heads())) for p in usable(snapshot)]
 
     def _replace_versions(
         self, url: str, source_id: str, entries: Sequence[tuple[_Entry, str]]
@@ -117,7 +117,7 @@ class Entries:
         old = self._archive.rows("SELECT * FROM entries WHERE note = ?", note.id)
         entries = [] if note.deleted else list(_note_entries(note))
         self._replace(
-            old, [(e, _terms(e.place, e.text)) for e in entries], source=None, note=note.id
+            old, [(e, index_terms(e.place, e.text)) for e in entries], source=None, note=note.id
         )
         self._archive.change("DELETE FROM notes_to_index WHERE note = ?", note.id)
 
@@ -165,10 +165,6 @@ def passage_of(row: sqlite3.Row) -> Passage:
     """Read an entry that has been joined with its source."""
     fields = {"source": source_of(row), "start": row["start"], "text": row["text"]}
     return Passage.model_validate({**fields, **json.loads(row["structure"])})
-
-
-def _terms(place: str, text: str) -> str:
-    return " ".join(terms(f"{place}\n{text}"))
 
 
 def _passage_entry(passage: Passage) -> _Entry:

@@ -1,34 +1,48 @@
 """Search by words: SQLite shortlists by the rarest ones, and BM25 scores the shortlist."""
 
-import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
 
 from quoth.library.archive import Archive, array
 from quoth.library.memory.scope import WITH_SOURCES, Scope
-from quoth.text.terms import terms
+from quoth.retrieval.keywords import KeywordIndex, bag, language_for, rarity, sought
 
-_MAX_TERMS = 64
 # Ranking costs time for every entry that matches, so common words only rescore what rare ones
 # found. That keeps a search about as quick in a large archive as in a small one.
 _MAX_MATCHES = 3000
-_SATURATION = 1.2
-_LENGTH_PENALTY = 0.75
+_LANGUAGE = "§"
+"""Begins the term that tells an entry's language, if that is not English. No word has it."""
+
+
+def index_terms(place: str, text: str) -> str:
+    """Return what the index holds for an entry."""
+    language = language_for(text)
+    stems = bag.__wrapped__(f"{place}\n{text}", language).elements()
+    return " ".join((*stems, *([] if language == "en" else [_LANGUAGE + language])))
 
 
 class KeywordQuery:
     def __init__(self, archive: Archive, query: str):
         self._archive = archive
-        wanted = list(dict.fromkeys(terms(query)))[:_MAX_TERMS]
-        counts = archive.rows(
-            "SELECT term, doc FROM term_counts WHERE term IN (SELECT value FROM json_each(?))",
-            array(wanted),
+        marks = archive.column(
+            "SELECT term FROM term_counts WHERE term BETWEEN ? AND ?",
+            *(f"{_LANGUAGE}aa", f"{_LANGUAGE}zz"),
         )
-        self._counts: dict[str, int] = dict(map(tuple, counts))
+        wanted = sought(query, {"en", *(mark.removeprefix(_LANGUAGE) for mark in marks)})
+        rows = archive.rows(
+            "SELECT term, doc FROM term_counts WHERE term IN (SELECT value FROM json_each(?))",
+            array(form for term in wanted for form in term),
+        )
+        counts: dict[str, int] = dict(map(tuple, rows))
         # FTS5 keeps one small row for each entry here, which is far quicker to count.
         total = archive.value("SELECT count(*) FROM entry_terms_docsize")
-        self._weights = {term: _rarity(self._counts.get(term, 0), total) for term in wanted}
+        self._weights = {
+            term: weight * rarity(max(counts.get(form, 0) for form in term), total)
+            for term, weight in wanted.items()
+        }
+        weightiest = (term for term in wanted if wanted[term] == max(wanted.values()))
+        self._counts = {form: counts[form] for term in weightiest for form in term & counts.keys()}
 
     @property
     def any_word(self) -> str:
@@ -36,7 +50,7 @@ class KeywordQuery:
         return _either(self._counts)
 
     def shortlist(self, scope: Scope, limit: int) -> list[int]:
-        rarest = sorted(self._counts, key=self._counts.__getitem__)
+        rarest = sorted(self._counts, key=lambda form: (self._counts[form], form))
         matches = accumulate(self._counts[term] for term in rarest)
         rare = rarest[: max(1, sum(total <= _MAX_MATCHES for total in matches))]
         found = self._matching(rare, scope, limit)
@@ -50,18 +64,9 @@ class KeywordQuery:
             "SELECT rowid, terms FROM entry_terms WHERE rowid IN (SELECT value FROM json_each(?))",
             array(entries),
         )
-        texts = {entry: text.split() for entry, text in rows}
-        usual = sum(map(len, texts.values())) / (len(texts) or 1) or 1
+        scores = KeywordIndex([Counter(text.split()) for _, text in rows]).scores(self._weights)
         whole = sum(self._weights.values()) or 1
-        return {entry: self._bm25(words, usual) / whole for entry, words in texts.items()}
-
-    def _bm25(self, words: Sequence[str], usual_length: float) -> float:
-        counts = Counter(word for word in words if word in self._weights)
-        damping = _SATURATION * (1 + _LENGTH_PENALTY * (len(words) / usual_length - 1))
-        return sum(
-            self._weights[term] * count * (_SATURATION + 1) / (count + damping)
-            for term, count in counts.items()
-        )
+        return {row[0]: float(score) / whole for row, score in zip(rows, scores, strict=True)}
 
     def _matching(
         self, any_of: Sequence[str], scope: Scope, limit: int, ranked: bool = True
@@ -81,7 +86,3 @@ class KeywordQuery:
 
 def _either(words: Iterable[str]) -> str:
     return " OR ".join(f'"{word}"' for word in words)
-
-
-def _rarity(count: int, total: int) -> float:
-    return math.log(1 + (total - count + 0.5) / (count + 0.5))

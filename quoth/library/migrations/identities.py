@@ -4,10 +4,10 @@ import json
 import sqlite3
 from collections.abc import Iterator
 
+from quoth.library.memory.keywords import index_terms
 from quoth.records.documents import Block, Passage, Snapshot
 from quoth.retrieval.table_heads import heads_of_rows, is_figure, is_next_row
 from quoth.text.cover import identified
-from quoth.text.terms import terms
 
 
 def identify_sources(connection: sqlite3.Connection) -> None:
@@ -30,6 +30,11 @@ def identify_sources(connection: sqlite3.Connection) -> None:
             ),
         )
         _index_again(connection, snapshot)
+    notes = connection.execute("SELECT id, place, text FROM entries WHERE note IS NOT NULL")
+    connection.executemany(
+        "UPDATE entry_terms SET terms = ? WHERE rowid = ?",
+        [(index_terms(place, text), entry) for entry, place, text in notes.fetchall()],
+    )
 
 
 def _with_heads_marked(snapshot: Snapshot) -> Iterator[Block]:
@@ -60,5 +65,5 @@ def _index_again(connection: sqlite3.Connection, snapshot: Snapshot) -> None:
             "UPDATE entries SET place = ?, structure = ? WHERE id = ?",
             (passage.place, passage.model_dump_json(exclude={"source", "start", "text"}), entry),
         )
-        words = " ".join(terms(f"{passage.place}\n{passage.with_heads()}"))
+        words = index_terms(passage.place, passage.with_heads())
         connection.execute("UPDATE entry_terms SET terms = ? WHERE rowid = ?", (words, entry))

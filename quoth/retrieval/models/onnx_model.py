@@ -70,13 +70,13 @@ class OnnxModel:
         )
         _release_freed_memory()
         self._inputs = [each.name for each in self._session.get_inputs()]
-        self._tokenizer = Tokenizer(folder / TOKENIZER)
+        self.tokenizer = Tokenizer(folder / TOKENIZER)
         self.labels: list[str] = json.loads((folder / LABELS).read_bytes())
 
     def run(self, *texts: str) -> Floats:
         """Return the output for one text or one pair. On a CPU, padded batches are slower."""
         clean = [text[:_MAX_CHARACTERS].encode(errors="replace").decode() for text in texts]
-        values = self._tokenizer.encode(*clean)._asdict()
+        values = self.tokenizer.encode(*clean)._asdict()
         feed = {name: np.array([values[name]], dtype=np.int64) for name in self._inputs}
         with self._turns:
             output = self._session.run(None, feed)[0][0]

@@ -43,6 +43,11 @@ class Tokenizer:
         ids = [special if at is None else pieces[text][at] for special, text, at in places]
         return Tokens(ids, frame.type_ids)
 
+    def surprisal(self, word: str) -> float:
+        """Return how unusual the word is, in nats. Only a Unigram vocabulary knows."""
+        unigram = self._unigram
+        return sum(map(unigram.cost, self._words(word))) if unigram else 0
+
     def _words(self, text: str) -> list[str]:
         normalizer, splitter = self._library.normalizer, self._library.pre_tokenizer
         normal = normalizer.normalize_str(text) if normalizer else text
@@ -57,6 +62,9 @@ class _Unigram:
         self._scores[self._unknown] = min(self._scores) - _UNKNOWN_PENALTY
         self._longest = max(map(len, self._ids))
         self.cut = lru_cache(_REMEMBERED_WORDS)(self._likeliest)
+
+    def cost(self, word: str) -> float:
+        return -sum(self._scores[piece] for piece in self.cut(word))
 
     def _likeliest(self, word: str) -> list[int]:
         """Viterbi's algorithm. `best[n]` has the cost, last cut and last piece of n letters."""

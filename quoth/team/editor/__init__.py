@@ -18,7 +18,7 @@ from quoth.team.editor.material import Material, room_for_evidence
 from quoth.team.editor.outlining import follow_findings
 from quoth.team.editor.tools import EditorTools, Help
 from quoth.team.editor.writing import Text, Writer
-from quoth.team.quotes.reply import reply
+from quoth.team.quotes import in_full, reply
 from quoth.team.roles import Team
 
 _TOKENS_A_WORD = 4
@@ -71,21 +71,30 @@ class Editor:
         text = await self._writer("report", self._digest, opens=True).write(
             "report", prompt, max_output
         )
-        unanswered = await self._unquoted(gaps) if text.quoted else []
+        unanswered = [*(await material.digest()).missing, *gaps] if text.quoted else []
         return self._manuscript(text.blocks, [text], unanswered)
 
     async def answer(self) -> Manuscript:
-        """Write only a short answer to the plan's one question."""
+        """Write only a short answer."""
         material = self._material
-        asked = (material.plan.questions[0].question, material.evidence, material.embedder)
-        writer = self._writer("answer", lambda: asyncio.to_thread(reply, *asked), opens=True)
-        prompt = self._prompt(await self._fitting(material.evidence, _ANSWER_TOKENS))
+
+        missing: list[str] = []
+
+        async def quotes() -> Blocks:
+            made = await asyncio.to_thread(
+                reply, material.brief.topic, material.plan, material.shares
+            )
+            missing.extend(made.missing)
+            return made.summary
+
+        writer = self._writer("answer", quotes, opens=True)
+        prompt = self._prompt(await self._fitting(material.best_first, _ANSWER_TOKENS))
         text = await writer.write("answer", prompt, _ANSWER_TOKENS)
-        return self._manuscript(text.blocks, [text])
+        return self._manuscript(text.blocks, [text], missing)
 
     async def add_section(self) -> Manuscript:
         """Write only the section for the plan's one question, for a report that exists."""
-        text = await self._section(0, "")
+        text = await self._section(0, "", is_addition=True)
         return self._manuscript(text.blocks, [text])
 
     def _must_be_shared(self, fitting: Sequence[Evidence]) -> bool:
@@ -115,14 +124,19 @@ class Editor:
         unanswered = [
             it.question for it, text in zip(questions, texts, strict=True) if not text.blocks
         ]
+        if opening.quoted:  # Then it may be all that there is to say on a question.
+            missing = (await material.digest()).missing
+            unanswered = [question for question in unanswered if question in missing]
         blocks = (*_below(opening.blocks), *(block for text in texts for block in text.blocks))
         return self._manuscript(blocks, [opening, *texts], unanswered)
 
-    async def _section(self, number: int, answer: str) -> Text:
+    async def _section(self, number: int, answer: str, *, is_addition: bool = False) -> Text:
         material, questions = self._material, self._material.plan.questions
         own = questions[number]
 
         async def quotes() -> Blocks:
+            if is_addition:
+                return in_full(material.evidence)
             return with_headings((await material.digest()).sections[number])
 
         writer = self._writer(f"s{number + 1}", quotes)
@@ -161,12 +175,6 @@ class Editor:
     async def _digest(self) -> Blocks:
         digest = await self._material.digest()
         return (*digest.summary, *(it for own in digest.sections for it in with_headings(own)))
-
-    async def _unquoted(self, gaps: Sequence[str]) -> list[str]:
-        shares = zip(
-            self._material.plan.questions, (await self._material.digest()).sections, strict=True
-        )
-        return [*(question.question for question, own in shares if not own), *gaps]
 
     def _manuscript(
         self, blocks: Blocks, texts: Sequence[Text], unanswered: Sequence[str] = ()

@@ -11,7 +11,6 @@ from quoth.agent.budget import count_tokens
 from quoth.handoffs import Brief, Depth, Plan
 from quoth.records.documents import Evidence
 from quoth.retrieval.ledger import Ledger
-from quoth.retrieval.models.embedder import Embedder
 from quoth.team.guidance import Guidance
 from quoth.team.quotes import Digest, digest
 from quoth.text.language import language_name
@@ -28,7 +27,6 @@ class Material:
     """Each question's evidence, best first."""
     today: date
     """The day on which the run began, so that a resumed run sends the same prompts."""
-    embedder: Embedder | None
     guidance: Guidance
     outline: tuple[str, ...] = ()
     added: tuple[Evidence, ...] = ()
@@ -76,7 +74,7 @@ class Material:
 
     @cached_property
     def _digesting(self) -> asyncio.Task[Digest]:
-        arguments = (self.brief.topic, self.plan, self.shares, self.brief.depth, self.embedder)
+        arguments = (self.brief.topic, self.plan, self.shares, self.brief.depth)
         return asyncio.create_task(asyncio.to_thread(digest, *arguments))
 
 

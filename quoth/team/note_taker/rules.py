@@ -1,19 +1,19 @@
-"""The note-taker with no model: each group of quotes in the digest becomes a note."""
+"""The note-taker with no model: what the digest quotes under each heading becomes a note."""
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from pydantic import JsonValue
 
 from quoth.agent.messages import Call
-from quoth.document.blocks import sentences_of
-from quoth.document.report import Section
-from quoth.document.sentence import Sentence, text_of
-from quoth.records.documents import Source
+from quoth.document.blocks import paragraphs_of, sentences_of
+from quoth.document.report import with_headings
+from quoth.document.sentence import Sentence
+from quoth.records.documents import Passage
 from quoth.team.editor.material import Material
 from quoth.team.quotes import Digest
-from quoth.team.quotes.layout import title_of
+from quoth.team.quotes.layout import heading_of, title_of
 from quoth.text.terms import CJK, terms
 
 _NOTES = 5
@@ -23,29 +23,18 @@ _NAME = re.compile(r"[^\W\d_][\w-]{2,}")
 
 
 def quoted_notes(material: Material, digest: Digest, related: Sequence[str]) -> list[Call]:
-    sections = [section for share in digest.sections for section in share]
-    sections = sections or [Section(heading=material.plan.title, parts=digest.summary)]
+    blocks = (*digest.summary, *(it for own in digest.sections for it in with_headings(own)))
+    passages = {item.id: item.passage for item in material.evidence}
     subjects: dict[str, list[Sentence]] = {}
-    for heading, quotes in (each for section in sections for each in _headed(section)):
-        subjects.setdefault(_title(heading, _main_source(material, quotes)), []).extend(quotes)
+    for quote in dict.fromkeys(sentences_of(paragraphs_of(blocks))):
+        if not quote.text.endswith((":", "：")):
+            subjects.setdefault(_title(passages[quote.evidence[0]]), []).append(quote)
     fullest = sorted(subjects, key=lambda title: -min(len(subjects[title]), _STATEMENTS))
     return [
         call
         for title in fullest[:_NOTES]
         for call in _calls(material, title, subjects[title][:_STATEMENTS], related)
     ]
-
-
-def _headed(section: Section) -> Iterator[tuple[str, list[Sentence]]]:
-    """Yield each stretch of prose with the heading that it stands under."""
-    heading = section.heading
-    for part in section.parts:
-        if part.kind == "heading":
-            heading = text_of(part.line)
-        elif part.kind not in ("table", "code"):
-            whole = [each for each in sentences_of([part]) if not each.text.endswith((":", "："))]
-            if whole:
-                yield heading.rstrip("."), whole
 
 
 def _calls(
@@ -62,19 +51,9 @@ def _calls(
     ]
 
 
-def _main_source(material: Material, quotes: Sequence[Sentence]) -> Source:
-    sources = {item.id: item.passage.source for item in material.evidence}
-    cited = Counter(sources[name] for quote in quotes for name in quote.evidence)
-    return cited.most_common(1)[0][0]
-
-
-def _title(heading: str, source: Source) -> str:
+def _title(passage: Passage) -> str:
     """A heading such as "Limits" needs its page's title to stand alone in a notebook."""
-    page = title_of(source)
-    words = set(terms(heading))
-    if len(words) > 3 or set(terms(page)) <= words:
-        return heading
-    return page if words <= set(terms(page)) else f"{page}: {heading}"
+    return ": ".join(filter(None, (title_of(passage.source), heading_of(passage))))
 
 
 def _tags(topic: str, text: str) -> list[str]:

@@ -1,6 +1,6 @@
-"""Quote mode's editor: a plan from the topic's own parts, and a digest of verbatim sentences."""
+"""Quote mode's editor: a plan from the topic's own parts, and an answer in the sources' words."""
 
-from quoth.team.quotes.digest import Digest, digest
+from quoth.team.quotes.digest import Digest, digest, in_full, reply
 from quoth.team.quotes.planning import plan_from_topic, question_from_line
 
-__all__ = ["Digest", "digest", "plan_from_topic", "question_from_line"]
+__all__ = ["Digest", "digest", "in_full", "plan_from_topic", "question_from_line", "reply"]

@@ -1,74 +1,55 @@
-"""The pieces of a passage that can be quoted, and what each needs in order to make sense."""
+"""The least of a passage that can answer by itself: a sentence, a list or a table's row."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import groupby
-from typing import Literal
 
-from quoth.records.documents import Block, Evidence
+from quoth.records.documents import Block, Evidence, Passage, TableHeads
 from quoth.text.sentences import sentence_spans
 from quoth.text.terms import CJK
 
-_MAX_CODE_CHARACTERS = 320
-_MAX_WORDS = 75
-_MIN_WORDS = 4
-
-_LEANING = re.compile(
-    r"\W*(?:this(?! (?:document|page|section|chapter|article|guide|module|package|paper)\b)|that|"
-    r"these|those|they|their|its?(?! is (?:\w+ ){1,2}(?:to|that)\b)|he|she|his|her|such|so|thus|"
-    r"hence|therefore|however|but|and|or|yet|also|then|otherwise|instead|likewise|similarly|"
-    r"conversely|moreover|furthermore|additionally|consequently|nevertheless|nonetheless|again|"
-    r"still|here|now|next|finally|second(?:ly)?|third(?:ly)?|another|both|neither|either|same|"
-    r"accordingly|alternatively|rather|"
-    r"for (?:example|instance)|e\.g|i\.e|as (?:a result|such)|doing so|"
-    r"in (?:other words|addition|contrast|particular|fact|either|both)|on the other hand|"
-    r"by contrast|if (?:so|not|it|they)|when (?:it|they)|the (?:former|latter|other|first|second)"
-    r")\b"
-    r"|(?:\S+ ){1,6}?(?:this|these|those|such|above|them)\b"
-    r"|(?-i:where|which|when|to|in|the|will|is)\b"
-    r"|.*\b(?:this|that) (?:scenario|case|approach|way|situation|point|reason|problem|purpose)\b"
-    r"|[这那它其此该但而则也]|因此|所以|然[而后]|例如|另外|同样|否则|不过|然后"
-    r"|(?:dies\w*|daher|deshalb|cela|ceci|cette?|ces|donc|est[aeo]s?|eso|это)\b",
+_LEANS = re.compile(
+    r"(?:it|this|that|these|those|they|s?he|such|but|however|so|thus|instead)\b|[这那它其此该但]",
     re.IGNORECASE,
 )
-_POINTING = re.compile(
-    r"^\W*(?:see|refer to|for (?:more|further|additional) |(?:new|changed|added) in version|"
-    r"source code|availability|copyright|click|let's|we(?:'ll| will))\b"
-    r"|\b(?:above|previous|preceding|following|next) (?:example|section|chapter|figure|table|query)"
-    r"|\b(?:shown|described|discussed|listed|mentioned|explained|example) "
-    r"(?:above|below|earlier|in)"
-    r"|\bthis (?:example|section|chapter)\b|\b(?:described|discussed) t?here\b|, see [^,]{1,40}$"
-    r"|^(?:请?参[见阅考]|详见|更多)",
-    re.IGNORECASE,
-)
-_ENDED = re.compile(r"[.!。！।؟][\"'”’)\]）」]*(?:\[\d+\])*$")
-_INTRODUCES = re.compile(r"[:：]$|(?:如下|以下|下面|下列).*。$")
+_FEWEST_WORDS = 3
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Excerpt:
     evidence: Evidence
-    start: int
-    end: int
-    kind: Literal["sentence", "item", "code"]
-    block: int
-    """Which of the passage's blocks it lies in."""
-    term: str = ""
-    """What it helps to define."""
-    after: "Excerpt | None" = None
-    """What must be quoted before it."""
-    whole: bool = True
-    """Whether a quote may end with it."""
+    blocks: tuple[Block, ...]
+    """Some of the passage's blocks, or parts of them."""
+
+    @property
+    def passage(self) -> Passage:
+        return self.evidence.passage
 
     @property
     def text(self) -> str:
-        return self.evidence.passage.text[self.start : self.end]
+        return "\n".join(self.passage.text[block.start : block.end] for block in self.blocks)
 
     @property
-    def chain(self) -> list["Excerpt"]:
-        """Return all that must be quoted for this to be understood, itself last."""
-        return [*(self.after.chain if self.after else ()), self]
+    def is_row(self) -> bool:
+        return self.blocks[-1].kind == "row"
+
+    @property
+    def reading(self) -> str:
+        """Its text with all that a row means nothing without."""
+        table = self.passage.table
+        if not (table and self.is_row):
+            return self.text
+        *labels, row = self.text.split("\n")
+        cells = row.split("\t")
+        heads = [*table.columns, *[""] * len(cells)]
+        named = (f"{head} {cell}".strip() for head, cell in zip(heads, cells, strict=False) if cell)
+        return " ".join((caption_of(table), *(labels or [table.group]), "; ".join(named))).strip()
+
+
+def caption_of(table: TableHeads) -> str:
+    """Return what stands above the table, unless that is a statement of its own."""
+    is_statement = table.caption.endswith((".", "。")) and "table" not in table.caption.casefold()
+    return "" if is_statement else table.caption
 
 
 def word_count(text: str) -> int:
@@ -76,97 +57,62 @@ def word_count(text: str) -> int:
     return len(CJK.sub(" ", text).split()) + len("".join(CJK.findall(text))) // 2
 
 
+def blocks_of(passage: Passage) -> tuple[Block, ...]:
+    return passage.blocks or (Block("paragraph", 0, len(passage.text)),)
+
+
 def excerpts(evidence: Evidence) -> list[Excerpt]:
-    """Return the passage's excerpts, but for those that lean on text which is not at hand."""
-    found: list[Excerpt] = []
-    last: Excerpt | None = None
-    term = ""
-    text = evidence.passage.text
-    for number, block in enumerate(_blocks(evidence)):
-        if block.kind == "term":
-            term, last = max(text[block.start : block.end].split("\n"), key=len).strip(), None
-            continue
-        introduction = last if last and _INTRODUCES.search(last.text) else None
-        if block.kind in ("code", "row"):
-            lead_in = introduction or (last if last and last.kind != "code" else None)
-            own = list(_listing(evidence, number, block, term, lead_in))
+    found = [Excerpt(evidence, blocks) for blocks in _stretches(evidence.passage)]
+    whole = Excerpt(evidence, blocks_of(evidence.passage))
+    return [each for each in found if word_count(each.reading) >= _FEWEST_WORDS] or [whole]
+
+
+def joined(found: Iterable[Excerpt]) -> list[Excerpt]:
+    """Return one excerpt for each passage, in which nothing stands twice."""
+    together: dict[Evidence, list[Block]] = {}
+    for each in found:
+        together.setdefault(each.evidence, []).extend(each.blocks)
+    return [Excerpt(item, tuple(_merged(blocks))) for item, blocks in together.items()]
+
+
+def _merged(blocks: Iterable[Block]) -> list[Block]:
+    kept: list[Block] = []
+    for block in sorted(blocks, key=lambda each: each.start):
+        if kept and block.start < kept[-1].end:
+            kept[-1] = kept[-1]._replace(end=max(block.end, kept[-1].end))
         else:
-            own = list(_sentences(evidence, number, block, term, last))
-        found += own
-        if block.kind != "item" or introduction is None:
-            last = own[-1] if own and own[-1].end == block.end else None
-    return found
+            kept.append(block)
+    return kept
 
 
-def _blocks(evidence: Evidence) -> Iterator[Block]:
-    """Yield the blocks, with a table's rows as one, and a thing's several names as one."""
-    passage = evidence.passage
-    blocks = passage.blocks or (Block("paragraph", 0, len(passage.text)),)
-    for kind, run in groupby(blocks, key=lambda block: block.kind):
-        same = list(run)
-        yield from [same[0]._replace(end=same[-1].end)] if kind in ("row", "term") else same
+def _stretches(passage: Passage) -> Iterator[tuple[Block, ...]]:
+    text, blocks = passage.text, blocks_of(passage)
+    above: tuple[Block, ...] = ()
+    """The term being defined, or the label that rows stand under."""
+    for at, block in enumerate(blocks):
+        line = text[block.start : block.end]
+        if block.kind == "term" or (block.kind == "row" and "\t" not in line):
+            above = (block,)
+        elif block.kind == "row" and not block.head:
+            yield (*above, block)
+        elif block.kind in ("paragraph", "item"):
+            for start, end in _sentences(line):
+                own = block._replace(start=block.start + start, end=block.start + end)
+                introduced = blocks[at + 1 :] if line[:end].endswith((":", "：")) else ()
+                yield (*above, own, *_run(introduced))
 
 
-def _listing(
-    evidence: Evidence, number: int, block: Block, term: str, before: Excerpt | None
-) -> Iterator[Excerpt]:
-    """Code makes sense after the sentence that leads to it. A row of a table stands alone."""
-    if block.end - block.start <= _MAX_CODE_CHARACTERS and (before or block.kind == "row"):
-        yield Excerpt(evidence, block.start, block.end, "code", number, term, before)
-    elif block.kind == "row":
-        for row in evidence.passage.blocks:
-            if block.start <= row.start < block.end and row.end - row.start <= _MAX_CODE_CHARACTERS:
-                yield Excerpt(evidence, row.start, row.end, "code", number, term, before)
+def _sentences(line: str) -> Iterator[tuple[int, int]]:
+    """A sentence that leans on the one before comes with it. A question answers nothing."""
+    spans = sentence_spans(line)
+    for at, (start, end) in enumerate(spans):
+        if not line[start:end].endswith(("?", "？")):
+            yield spans[at - 1][0] if at and _LEANS.match(line, start) else start, end
 
 
-def _sentences(
-    evidence: Evidence, number: int, block: Block, term: str, before: Excerpt | None
-) -> Iterator[Excerpt]:
-    body = evidence.passage.text[block.start : block.end]
-    listed = block.kind == "item" and before is not None and bool(_INTRODUCES.search(before.text))
-    for place, (start, end) in enumerate(_whole_sentences(body)):
-        text, opens = body[start:end], place == 0
-        continues = opens and listed
-        leans = continues or (_leans(text) and not (opens and term and before is None))
-        if (leans and before is None) or not _reads_well(text, loosely=continues):
-            before = None
-            continue
-        before = Excerpt(
-            evidence,
-            block.start + start,
-            block.start + end,
-            "item" if listed else "sentence",
-            number,
-            term,
-            after=before if leans else None,
-            whole=not _INTRODUCES.search(text),
-        )
-        yield before
-
-
-def _whole_sentences(body: str) -> Sequence[tuple[int, int]]:
-    """Rejoin what was split inside brackets, or before a word in lower case after a comma."""
-    spans: list[tuple[int, int]] = []
-    for start, end in sentence_spans(body):
-        previous = body[slice(*spans[-1])] if spans else ""
-        unclosed = previous.count("(") > previous.count(")")
-        spans.append((spans.pop()[0] if unclosed else start, end))
-    return spans
-
-
-def _leans(text: str) -> bool:
-    return bool(_LEANING.match(text)) or text.startswith(("(", "（"))
-
-
-def _reads_well(text: str, *, loosely: bool) -> bool:
-    """Say whether the text is a statement. An item under its introduction may be less."""
-    words = word_count(text)
-    if (
-        words > _MAX_WORDS
-        or _POINTING.search(text)
-        or (text.isascii() and text.isupper() and not loosely)
-    ):
-        return False
-    return loosely or (
-        words >= _MIN_WORDS and bool(_ENDED.search(text) or _INTRODUCES.search(text))
-    )
+def _run(blocks: tuple[Block, ...]) -> Iterator[Block]:
+    """Yield the first block, and those of its kind that follow it in a list."""
+    for at, block in enumerate(blocks):
+        if block.kind == "row" or (at and not block.kind == blocks[0].kind == "item"):
+            return
+        yield block

@@ -1,111 +1,100 @@
-"""Setting excerpts out as sections, in their sources' order and under their sources' headings."""
+"""Setting a source's words out as they stood: paragraphs, lists, code and tables."""
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, zip_longest
 
-from quoth.document.blocks import Block, Code, Heading, Paragraph, bullets
-from quoth.document.report import Section
-from quoth.document.sentence import Sentence, Verdict, wording
-from quoth.records.documents import Source
-from quoth.team.quotes.excerpts import Excerpt
-from quoth.text.terms import words
-
-_MAX_HEADING_CHARACTERS = 70
-_NUMBERING = re.compile(
-    r"^(?:(?:chapter|section|part|appendix) |第 ?)?(?:[A-Z]\.)?\d[\d.]*(?:[.)]| ?[章节])\s+"
-    r"|^\d+(?:\.\d+)+\s+",
-    re.IGNORECASE,
+from quoth.document.blocks import (
+    Aside,
+    Block,
+    Blocks,
+    Code,
+    Paragraph,
+    Table,
+    bullets,
+    sentences_of,
 )
-_SITE = re.compile(r"(?<=\S)\s+[|·•—–-]\s+[^|·•—–]+$")
-_EMPTY_HEADINGS = frozenset(
-    re.findall(
-        r"\S+",
-        "abstract caution contents description details discussion example examples important "
-        "introduction name note notes options overview parameters remarks summary synopsis tip "
-        "usage warning 介绍 简介 概述 提示 注意 小心 警告",
-    )
-)
+from quoth.document.sentence import Line, Sentence, Span, Verdict, from_spans, plain
+from quoth.records.documents import Passage, Source, names_in
+from quoth.team.quotes.excerpts import Excerpt, caption_of
+from quoth.text.sentences import sentence_spans
+from quoth.text.terms import coverage
+
+_MAX_NAME_CHARACTERS = 80
+_NUMBERING = re.compile(r"^(?:[A-Z]|\d+)(?:\.\d+)*\.\s+|^\d+(?:\.\d+)+\s+")
 
 
-def by_source(chosen: Sequence[Excerpt]) -> tuple[Section, ...]:
-    """Return a section for each source, the one that gave most first."""
+def quoted(excerpt: Excerpt, *, above: Line = (), below: Line = ()) -> Blocks:
+    """Return the excerpt as a quotation, between two lines of our own. Tables stand apart."""
+    inner = [Paragraph(above), *_blocks(excerpt), Paragraph(below)]
+    filled = (block for block in inner if block != Paragraph(()))
+    runs = (tuple(run) for _, run in groupby(filled, key=lambda block: isinstance(block, Table)))
     return tuple(
-        Section(heading=title_of(source), parts=tuple(_headed(own, title_of(source), named=True)))
-        for source, own in _grouped(chosen)
+        block
+        for run in runs
+        for block in ([Aside(run)] if any(sentences_of(run)) and run[0].kind != "table" else run)
     )
 
 
-def under(heading: str, chosen: Sequence[Excerpt]) -> tuple[Section, ...]:
-    """Return one section, in which each source is named where its excerpts begin."""
-    parts = [
-        part
-        for source, own in _grouped(chosen)
-        for part in _headed(own, title_of(source), named=False)
-    ]
-    return (Section(heading=heading, parts=tuple(parts)),) if parts else ()
-
-
-def parts_of(ordered: Sequence[Excerpt]) -> Iterator[Block]:
-    """Yield a paragraph for each passage's sentences, and lists and code as they stood."""
-    for (_, kind), run in groupby(ordered, key=lambda each: (each.evidence.id, each.kind)):
-        same = list(run)
-        if kind == "item":
-            items = groupby(same, key=lambda each: each.block)
-            yield bullets(tuple(map(_quote, item)) for _, item in items)
-        elif kind == "code":
-            yield from (Code(_quote(each)) for each in same)
-        else:
-            yield Paragraph(tuple(map(_quote, same)))
+def strong(text: str) -> Line:
+    return (from_spans([Span(text, strong=True)], kind="wording"),) if text else ()
 
 
 def title_of(source: Source) -> str:
-    """Return the title without its numbering or the name of its site."""
-    title = _NUMBERING.sub("", source.title)
-    bare = _SITE.sub("", title)
-    return _short(bare if " " in bare else title)
+    return _short(source.title)
 
 
-def heading_of(excerpt: Excerpt) -> str:
+def name_of(source: Source) -> str:
+    """Return what tells a source from its neighbours. A file's folder stays private."""
+    folders = names_in(source.url)[1:]
+    title, *facts = source.identity.split(" · ")
+    return " · ".join(map(_short, (title, *(each for each in facts if each not in folders))))
+
+
+def heading_of(passage: Passage) -> str:
     """Return the nearest heading that tells a reader something which the title does not."""
-    title = set(words(excerpt.evidence.passage.source.title))
-    for heading in filter(None, (excerpt.term, *reversed(excerpt.evidence.passage.headings))):
-        bare = _NUMBERING.sub("", heading).strip(" :：")
-        if bare.casefold() not in _EMPTY_HEADINGS and not set(words(bare)) <= title:
-            return _short(bare)
-    return ""
+    telling = (each for each in passage.headings if coverage(each, passage.source.title) < 1)
+    return _short(next(reversed(list(telling)), ""))
 
 
-def _grouped(chosen: Sequence[Excerpt]) -> list[tuple[Source, list[Excerpt]]]:
-    groups: dict[str, list[Excerpt]] = {}
-    for each in chosen:
-        groups.setdefault(each.evidence.passage.source.id, []).append(each)
-    for own in groups.values():
-        own.sort(key=lambda each: each.evidence.passage.start + each.start)
-    fullest = sorted(groups.values(), key=lambda own: -len(own))
-    return [(own[0].evidence.passage.source, own) for own in fullest]
+def _short(name: str) -> str:
+    name = _NUMBERING.sub("", name).strip(" :：")
+    cut = name[:_MAX_NAME_CHARACTERS].rsplit(" ", 1)[0]
+    return name if len(name) <= _MAX_NAME_CHARACTERS else f"{cut}…"
 
 
-def _headed(ordered: Sequence[Excerpt], title: str, *, named: bool) -> Iterator[Block]:
-    by_heading: dict[str, list[Excerpt]] = {"": []}  # What has no heading must not follow one.
-    for each in ordered:
-        by_heading.setdefault(heading_of(each), []).append(each)
-    for heading, own in by_heading.items():
-        if own:
-            shown = heading if named else ": ".join(filter(None, (title, heading)))
-            yield from [Heading(wording(shown), 3)] if shown else []
-            yield from parts_of(own)
-            named = True
+def _blocks(excerpt: Excerpt) -> Iterator[Block]:
+    text, cited = excerpt.passage.text, excerpt.evidence.id
+    for kind, run in groupby(excerpt.blocks, key=lambda block: block.kind):
+        lines = [text[block.start : block.end] for block in run if not block.head]
+        if kind == "row":
+            yield from _table(excerpt, lines) if lines else ()
+        elif kind == "item":
+            yield bullets(_sentences(line, cited) for line in lines)
+        elif kind == "code":
+            yield from (Code(_quote(line, cited)) for line in lines)
+        else:
+            yield from (Paragraph(_sentences(line, cited)) for line in lines)
 
 
-def _short(heading: str) -> str:
-    if len(heading) > _MAX_HEADING_CHARACTERS // 2:
-        heading = re.sub(r"(?<=\w)\(.{12,}", "()", heading).split(" [")[0]
-    if len(heading) > _MAX_HEADING_CHARACTERS:
-        heading = heading[:_MAX_HEADING_CHARACTERS].rsplit(" ", 1)[0] + "…"
-    return heading
+def _table(excerpt: Excerpt, lines: Sequence[str]) -> Iterator[Block]:
+    heads = excerpt.passage.table
+    if heads:
+        above = (caption_of(heads), heads.unit, heads.group * ("\t" in lines[0]))
+        yield Paragraph(plain(" ".join(each for each in above if each not in excerpt.text)))
+    grid = [heads.columns if heads else (), *(line.split("\t") for line in lines)]
+    filled = [column for column in zip_longest(*grid, fillvalue="") if any(column[1:])]
+    header, *rows = zip(*filled, strict=True) if filled else [()]
+    cited = excerpt.evidence.id
+    yield Table(
+        tuple(map(plain, header)),
+        tuple(tuple((_quote(cell, cited),) if cell else () for cell in row) for row in rows),
+    )
 
 
-def _quote(excerpt: Excerpt) -> Sentence:
-    cited = (excerpt.evidence.id,)
-    return Sentence(text=excerpt.text, evidence=cited, kind="quote", verdict=Verdict.SUPPORTED)
+def _sentences(text: str, cited: str) -> Line:
+    return tuple(_quote(text[start:end], cited) for start, end in sentence_spans(text))
+
+
+def _quote(text: str, cited: str) -> Sentence:
+    return Sentence(text=text, evidence=(cited,), kind="quote", verdict=Verdict.SUPPORTED)

@@ -6,7 +6,6 @@ from quoth.agent.loop import Rules
 from quoth.agent.policy import Task
 from quoth.handoffs import Assignment, Findings
 from quoth.records.steps import Shortfall
-from quoth.retrieval.models.embedder import Embedder
 from quoth.team.reading import Collection
 from quoth.team.researcher.effort import EFFORTS, TOPPING_UP
 from quoth.team.researcher.previews import Previews
@@ -21,12 +20,10 @@ _MAX_OUTPUT_TOKENS = 400
 _REQUESTS = ("search", "read")
 
 
-async def research(
-    assignment: Assignment, collection: Collection, team: Team, embedder: Embedder | None
-) -> Findings:
+async def research(assignment: Assignment, collection: Collection, team: Team) -> Findings:
     """Work from the assignment alone, so that this can run on another machine."""
     memory = await remember(assignment, collection)
-    desk = ReadPages(assignment, collection, embedder, memory.pages)
+    desk = ReadPages(assignment, collection, memory.pages)
     effort = TOPPING_UP if memory.suffices else EFFORTS[assignment.depth]
     kit = ResearchTools(desk, Previews(desk), effort)
     found = await _work(kit, team, use_model=not memory.suffices)

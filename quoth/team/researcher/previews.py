@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from quoth.agent.messages import Call
 from quoth.errors import ToolError
 from quoth.records.documents import Evidence, Passage
-from quoth.retrieval.keywords import contained
 from quoth.retrieval.ledger import Ledger
 from quoth.team.researcher.read_pages import ReadPages, Visit
 from quoth.text.sentences import sentence_spans
+from quoth.text.terms import coverage
 
 _PASSAGES = 4
 _LINKS = 2
@@ -66,7 +66,7 @@ def _lines(shown: Iterable[Evidence], query: str) -> list[str]:
 
 def _preview(text: str, query: str) -> str:
     """Show the text from the sentence that has most of the query."""
-    start, _ = max(sentence_spans(text), key=lambda span: contained(query, text[slice(*span)]))
+    start, _ = max(sentence_spans(text), key=lambda span: coverage(query, text[slice(*span)]))
     return _clip(text[start:], _TEXT_BYTES)
 
 

@@ -1,19 +1,19 @@
 """What one researcher has read, and how it ranks against the question."""
 
 import asyncio
-from collections import defaultdict
 from collections.abc import Container, Sequence
 from datetime import date
 
 from quoth.handoffs import Assignment
 from quoth.records import Record
 from quoth.records.documents import Passage, Skipped, Source
-from quoth.retrieval.models.embedder import Embedder
 from quoth.retrieval.pages import Lead, Page, page_of
-from quoth.retrieval.queries import facets, query_terms, short_query
-from quoth.retrieval.ranking import Query, Ranked, rank
+from quoth.retrieval.queries import facets, parts
+from quoth.retrieval.ranking import Query, Ranked, rank, shortlist
+from quoth.retrieval.subject import in_context, respelt, subject
 from quoth.team.reading import Collection, FetchedPages
-from quoth.team.researcher.leads import promising_links
+from quoth.team.researcher.leads import best_links
+from quoth.text.terms import coverage
 
 
 class Visit(Record):
@@ -37,19 +37,14 @@ class ReadPages:
         self,
         assignment: Assignment,
         collection: Collection,
-        embedder: Embedder | None,
         recalled: Sequence[Page],
-        reserve: Sequence[Page] = (),
     ):
         self.assignment = assignment
         self.collection = collection
         self.recalled = recalled
-        self._reserve = reserve
-        """Recalled pages that may be handed over, but must not steer the search."""
         self.visits: list[Visit] = []
         self.asides: set[str] = set()
         """Queries that are only meant to bring pages."""
-        self._embedder = embedder
         self._pages: dict[str, Page | None] = {}
         self._ranked: tuple[int, list[Ranked]] = (0, [])
 
@@ -80,46 +75,36 @@ class ReadPages:
         return list(filter(None, await asyncio.gather(*map(self._page, urls))))
 
     async def skim(self, pages: Sequence[Page], queries: Sequence[Query]) -> list[Ranked]:
-        """Rank for a preview, which is worth the embedder's time only if keywords find nothing."""
-        ranked = await asyncio.to_thread(rank, pages, queries, self.assignment.topic, None)
-        return ranked or await self.rank(pages, queries)
-
-    async def rank(self, pages: Sequence[Page], queries: Sequence[Query]) -> list[Ranked]:
-        return await asyncio.to_thread(rank, pages, queries, self.assignment.topic, self._embedder)
+        """Rank for a preview, which is not worth the judge's time."""
+        return await asyncio.to_thread(shortlist, pages, queries, self.assignment.topic)
 
     async def best(self) -> list[Ranked]:
         """Rank all that has been read or recalled, as one pool."""
         if self._ranked[0] != len(self.visits):
-            self._ranked = len(self.visits), await self._rank_with(self.recalled)
+            pages = await self._pool(self.recalled)
+            self._ranked = len(self.visits), await self.skim(pages, await self._queries(pages))
         return self._ranked[1]
 
     async def final(self) -> list[Ranked]:
-        return await (self._rank_with(self._reserve) if self._reserve else self.best())
+        """Rank it once more, and have the judge read the best."""
+        pages = await self._pool(self.recalled)
+        queries = await self._queries(pages)
+        return await asyncio.to_thread(rank, pages, queries, self.assignment.topic)
 
-    async def _rank_with(self, recalled: Sequence[Page]) -> list[Ranked]:
-        pages = {page.source.url: page for page in (*recalled, *await self.pages(self.urls))}
-        return await self.rank(list(pages.values()), self._queries())
+    async def subject(self) -> list[str]:
+        """Return the words of the topic that say what it is about, by what has been read."""
+        topic = self.assignment.topic
+        before, first, _ = topic.partition(next(iter(parts(topic)), topic))
+        return await asyncio.to_thread(subject, before + first, await self._pool(()))
 
-    async def remembered(self) -> float:
-        """Return the share of the ranking's weight that lies on pages which memory offered.
-
-        It is nothing unless a search names the best page too: poor results would make any stored
-        page on a neighbouring subject look like the answer.
-        """
-        weights: defaultdict[str, float] = defaultdict(float)
-        for item in await self.best():
-            weights[item.passage.source.url] += item.weight
-        results = {url for visit in self.visits if visit.query for url in visit.urls}
-        if not weights or (results and max(weights, key=weights.__getitem__) not in results):
-            return 0
-        known = {page.source.url for page in self.recalled}
-        return sum(weights[url] for url in weights if url in known) / sum(weights.values())
+    async def _pool(self, recalled: Sequence[Page]) -> list[Page]:
+        read = await self.pages(self.urls)
+        return list({page.source.url: page for page in (*recalled, *read)}.values())
 
     async def links(self, tried: Container[str]) -> list[Lead]:
         """Return the links to follow next, best first."""
-        asked = " ".join(dict.fromkeys((self.assignment.question.question, self.assignment.topic)))
-        ranked, pages = await self.best(), await self.pages(self.urls)
-        return await asyncio.to_thread(promising_links, ranked, pages, asked, tried, self._embedder)
+        asked = f"{self.assignment.question.question} {self.assignment.topic}"
+        return await asyncio.to_thread(best_links, await self.best(), asked, tried)
 
     async def _page(self, url: str) -> Page | None:
         """A resumed run replays its searches, so their pages are read back from the store."""
@@ -127,22 +112,22 @@ class ReadPages:
             self._pages[url] = next(iter(await self.take(await self.collection.read(url))), None)
         return self._pages[url]
 
-    def _queries(self) -> list[Query]:
+    async def _queries(self, pages: Sequence[Page]) -> list[Query]:
         """Return what the pool is ranked by, each with the searches that speak for it.
 
         A query that only repeats some of the question's words is a way to find pages, and
         ranking by it would favour passages about a part of the question.
         """
-        question, topic = self.assignment.question.question, self.assignment.topic
-        whole = set(query_terms(question))
+        own, topic = self.assignment.question, self.assignment.topic
+        question = await asyncio.to_thread(
+            lambda: respelt(in_context(own.question, topic, pages), pages)
+        )
         results: dict[str, list[Sequence[str]]] = {question: []}
         for visit in self.visits:
-            if visit.query and (visit.query != topic or topic == question):
-                adds = visit.query not in self.asides and set(query_terms(visit.query)) - whole
+            if visit.query and (visit.query != topic or own.question in topic):
+                known = f"{question} {topic}" if own.question in topic else question
+                adds = visit.query not in self.asides and coverage(visit.query, known) < 1
                 results.setdefault(visit.query if adds else question, []).append(visit.urls)
         queries = [Query(text, urls) for text, urls in results.items()]
         # Without these, passages on the question's best documented part would take every place.
-        queries += [Query(question, results[question], part) for part in facets(question)]
-        if topic != question:
-            queries.append(Query(f"{question} {short_query(topic)}", results[question]))
-        return queries
+        return queries + [Query(question, results[question], each) for each in facets(own.question)]

@@ -1,13 +1,11 @@
 """What a researcher does before a model's first turn, and with no model at all."""
 
-from collections.abc import Sequence
-
 from quoth.agent.messages import Call
-from quoth.retrieval.queries import keyword_query, keywords, query_terms, short_query, subject
-from quoth.retrieval.ranking import Ranked
-from quoth.team.researcher.leads import best_headings, in_their_words, respelt
+from quoth.retrieval.queries import facets, keywords, short_query
 from quoth.team.researcher.tools import ResearchTools
+from quoth.text.terms import coverage, terms
 
+_SEARCHES = 4
 _WORTH_ANOTHER_ROUND = 0.05
 """The share of the ranking's weight that the last round's pages must have won."""
 
@@ -40,7 +38,7 @@ class Routine:
         if self._rounds < self._kit.effort.rounds and gain >= _WORTH_ANOTHER_ROUND:
             self._rounds += 1
             self._known = set(self._desk.urls)
-            calls = [*await self._reads(), *self._searches(ranked)]
+            calls = [*await self._reads(), *await self._searches()]
         return calls or [Call("submit_findings", {})]
 
     async def _reads(self) -> list[Call]:
@@ -48,26 +46,20 @@ class Routine:
         self._followed.update(lead.url for lead in leads)
         return [Call("read", {"id": self._kit.previews.link_id(lead.url)}) for lead in leads]
 
-    def _searches(self, ranked: list[Ranked]) -> list[Call]:
-        """Ask again in the sources' own words, and for what their headings add."""
-        question = self._desk.assignment.question.question
-        about = subject(question)
-        spelt = respelt(ranked, question)
-        reworded = [_joined(about[:1], in_their_words(ranked, question))]
-        if spelt != keywords(question):
-            reworded.append(keyword_query(" ".join(spelt)))
-        headings = self._new([_joined(about, each) for each in best_headings(ranked, question)])
-        queries = [*self._new(reworded), *headings[: self._kit.effort.headings]]
-        self._desk.asides.update(queries)
-        return [Call("search", {"query": query}) for query in queries]
-
-    def _new(self, queries: list[str]) -> list[str]:
-        tried = [set(query_terms(query)) for query in self._desk.searched]
-        return [query for query in queries if " " in query and set(query_terms(query)) not in tried]
-
-
-def _joined(about: Sequence[str], words: Sequence[str]) -> str:
-    """Put the subject before the words, unless they spell it out already."""
-    spelt = [word.casefold() for word in words]
-    lacking = [name for name in about if not any(w.startswith(name.casefold()) for w in spelt)]
-    return " ".join((*lacking, *words))
+    async def _searches(self) -> list[Call]:
+        """Once the first pages show the subject, search for it with the question and its list."""
+        assignment = self._desk.assignment
+        question = assignment.question.question
+        if self._rounds > 1 or question not in assignment.topic:
+            return []
+        about = await self._desk.subject()
+        tried = {frozenset(terms(query)) for query in self._desk.searched}
+        queries = {}
+        for part in (question, *facets(question), ""):
+            lacking = [word for word in about if coverage(word, part) < 1]
+            query = short_query(" ".join((*lacking, *keywords(part))))
+            if " " in query and (key := frozenset(terms(query))) not in tried:
+                queries[key] = query
+        chosen = list(queries.values())[: _SEARCHES if question == assignment.topic else 1]
+        self._desk.asides.update(chosen[1:])
+        return [Call("search", {"query": query}) for query in chosen]

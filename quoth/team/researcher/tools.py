@@ -10,11 +10,9 @@ from quoth.agent.messages import Json
 from quoth.agent.tools import Tool
 from quoth.errors import PassingToolError, ToolError
 from quoth.handoffs import Findings
-from quoth.records.documents import Passage
 from quoth.retrieval.pages import Page
 from quoth.retrieval.queries import short_query
 from quoth.retrieval.ranking import Query
-from quoth.team.answerable import unmentioned
 from quoth.team.reading import FetchedPages
 from quoth.team.researcher.effort import Effort
 from quoth.team.researcher.leads import best_links
@@ -92,7 +90,7 @@ class ResearchTools:
         )
         skipped = {each.url: each for visit in self.desk.visits for each in visit.skipped}
         passages = tuple(item.passage for item in ranked)
-        missing = list(filter(None, map(short_query, gaps))) or self._unmentioned(passages)
+        missing = list(filter(None, map(short_query, gaps)))
         return Findings(
             assignment=self.desk.assignment.id,
             passages=passages,
@@ -112,13 +110,6 @@ class ResearchTools:
     @property
     def _question(self) -> str:
         return self.desk.assignment.question.question
-
-    def _unmentioned(self, passages: Sequence[Passage]) -> list[str]:
-        """Return the topic's names that no page has. German gives every noun a capital."""
-        assignment = self.desk.assignment
-        if assignment.language == "de" or assignment.question.question != assignment.topic:
-            return []
-        return unmentioned(assignment.topic, passages)
 
     def _search_tool(self) -> Tool:
         """Offer the catalogs by name, and only if there is a choice."""

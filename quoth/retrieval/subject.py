@@ -1,0 +1,81 @@
+"""What a topic is about, so that a part such as "who took over?" can be asked by itself."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from quoth.retrieval.keywords import bag, best, indexed_words
+from quoth.retrieval.pages import Page
+from quoth.retrieval.pool import Pool
+from quoth.retrieval.queries import keywords, names
+from quoth.retrieval.relevance import surprisal
+from quoth.text.terms import CJK, coverage, stem, words
+
+_PLAIN_WORD = re.compile(r"(?<![\w.-])[a-z]{4,20}(?![\w-])")
+"""A name that is one letter off may well be another thing's."""
+_COMMON = 15
+_LEADING = 20
+_HEADLINED = 0.3
+_MOST_WORDS = 3
+_FEWEST_TO_STAND_ALONE = 3
+
+
+def subject(text: str, pages: Sequence[Page]) -> list[str]:
+    """Return the text's names, and its words that the best passages have in their headings."""
+    pool = Pool(pages)
+    leading = [pool.passages[at] for at in best(pool.match(text), _LEADING)]
+    places = [bag(passage.place) for passage in leading]
+    named = names(text)
+
+    def share(word: str) -> float:
+        return sum(bag(word).keys() <= place.keys() for place in places) / (len(places) or 1)
+
+    own = [piece for word in keywords(text) for piece in _pieces(word)]
+    worth = {word: share(word) + _HEADLINED * (word in named) for word in own}
+    kept = sorted(worth, key=lambda word: -worth[word])[:_MOST_WORDS]
+    return _rejoined([word for word in worth if word in kept and worth[word] >= _HEADLINED])
+
+
+def in_context(question: str, topic: str, pages: Sequence[Page]) -> str:
+    """Return the question, after the topic's subject if it leans on that."""
+    before, is_part, _ = topic.partition(question)
+    if not is_part and (names(question) or len(keywords(question)) >= _FEWEST_TO_STAND_ALONE):
+        return question
+    lacking = [word for word in subject(before, pages) if coverage(word, question) < 1]
+    return f"{' '.join(lacking)}: {question}" if lacking else question
+
+
+def respelt(text: str, pages: Sequence[Page]) -> str:
+    """Return the text with its typing slips put right, by the words that the pages use."""
+    odd = [word for word in _PLAIN_WORD.findall(text) if surprisal(word) > _COMMON]
+    unknown = [
+        word
+        for word in odd
+        if not any(stem(word, page.language) in own for page in pages for own in page.in_context)
+    ]
+    read = (f"{each.place} {each.text}" for page in pages for each in page.passages if unknown)
+    known = Counter(word for each in read for word in words(each))
+    for slip in unknown:
+        own = _less_a_letter(slip)
+        near = (it for it in known if abs(len(it) - len(slip)) < 2 and own & _less_a_letter(it))
+        text = re.sub(rf"\b{slip}\b", max(near, key=known.__getitem__, default=slip), text)
+    return text
+
+
+def _less_a_letter(word: str) -> set[str]:
+    return {word, *(word[:at] + word[at + 1 :] for at in range(1, len(word)))}
+
+
+def _pieces(word: str) -> list[str]:
+    return indexed_words(word) if CJK.match(word) else [word]
+
+
+def _rejoined(words: Sequence[str]) -> list[str]:
+    """Scripts without spaces are cut into pairs of characters, which overlap."""
+    joined: list[str] = []
+    for word in words:
+        if joined and CJK.match(word) and joined[-1][-1] == word[0]:
+            joined[-1] += word[1:]
+        else:
+            joined.append(word)
+    return joined

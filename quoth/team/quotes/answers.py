@@ -1,0 +1,197 @@
+"""The sentences or rows that answer one question: one for each thing that it asks for."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+from itertools import product
+
+from quoth.records.documents import Evidence, Passage, Source
+from quoth.retrieval.queries import facets, keywords, years
+from quoth.retrieval.relevance import relevance
+from quoth.team.answerable import Asked
+from quoth.team.quotes.excerpts import Excerpt, excerpts, word_count
+from quoth.text.terms import coverage, terms, words
+
+_PASSAGES = 8
+_EXCERPTS_A_PASSAGE = 4
+_MOST_EXCERPTS = 6
+_MOST_WORDS = 120
+# In the judge's log odds.
+_FOR_ALL_ITS_WORDS = 6.0
+_FOR_A_FIGURE = 3.0
+_OF_ITS_PASSAGE = 0.5
+_A_PLACE_DOWN = 0.3
+_AS_GOOD = 3.0
+_GOOD_ENOUGH = 8.0
+
+_WANTS_A_FIGURE = re.compile(
+    r"\bhow (?:many|much|long|old|big|far)\b|^when\b|\bwie (?:viel|lang|hoch)|多[少久]|几",
+    re.IGNORECASE,
+)
+_WHAT = re.compile(r"what(?:'s| is| was| were| \w+ does)\b", re.IGNORECASE)
+_WHO = re.compile(r"wh(?:o|en|ere) (?!should|can|do\b)", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Answer:
+    asked: Asked
+    evidence: Sequence[Evidence]
+
+    @cached_property
+    def opening(self) -> list[Excerpt]:
+        """The best excerpt, and then the best for each side and item that it leaves out."""
+        ranked = sorted(self._odds, key=lambda each: -self._odds[each])
+        current = [each for each in ranked if not self.is_superseded(each.passage.source)]
+        if not current:
+            return []
+        chosen = [self._newest_like(current[0], current)]
+        told = self._tells(chosen[0])
+        for each in current:
+            is_good = self._odds[each] > self._odds[current[0]] - _GOOD_ENOUGH
+            if is_good and len(chosen) < _MOST_EXCERPTS and self._tells(each) - told:
+                chosen.append(self._newest_like(each, current))
+                told |= self._tells(each)
+        return list(dict.fromkeys(chosen))
+
+    @cached_property
+    def earlier(self) -> list[Excerpt]:
+        """What a superseded version of the answer's source said instead."""
+        said = self.opening[:1]
+        return (
+            [
+                old
+                for new, old in product(
+                    said, sorted(self._odds, key=lambda each: -self._odds[each])
+                )
+                if _supersedes(new.passage.source, old.passage.source)
+                and old.passage.headings[-1:] == new.passage.headings[-1:]
+            ][:1]
+            if said
+            and not any(
+                _supersedes(said[0].passage.source, old.passage.source) and old.text == said[0].text
+                for old in self._odds
+            )
+            else []
+        )
+
+    @cached_property
+    def is_lookup(self) -> bool:
+        """Whether it asks for one name, date or figure, and has got it."""
+        request = self.asked.request
+        if request != self.asked.question or facets(request) or not self.opening:
+            return False
+        wants_a_figure = _WANTS_A_FIGURE.search(request) or _WHAT.match(request)
+        return bool(_WHO.match(request) or (wants_a_figure and self._has_figure(self.opening[0])))
+
+    def is_superseded(self, source: Source) -> bool:
+        """A question about a past year may well want the version of that time."""
+        others = {passage.source for passage in self.asked.bearing}
+        is_dated = years(self.asked.topic, spans=True)
+        return not is_dated and any(_supersedes(other, source) for other in others)
+
+    @cached_property
+    def _odds(self) -> dict[Excerpt, float]:
+        found: dict[Excerpt, float] = {}
+        items = {item.passage: item for item in self.evidence}
+        for place, passage in enumerate(self._candidates()):
+            own = self._likeliest(excerpts(items[passage]))
+            texts = [f"{passage.place}\n{each.reading}" for each in own]
+            standing = _OF_ITS_PASSAGE * self.asked.bearing[passage] - _A_PLACE_DOWN * place
+            scores = relevance(self.asked.wording, texts) or [0.0] * len(own)
+            for each, score in zip(own, scores, strict=True):
+                wanted = _WANTS_A_FIGURE.search(self.asked.request) and self._has_figure(each)
+                shared = _FOR_ALL_ITS_WORDS * self._match(each)
+                found[each] = standing + score + shared + _FOR_A_FIGURE * bool(wanted)
+        return found
+
+    def _candidates(self) -> list[Passage]:
+        """Return the first passages, and the first on each side and item that those leave out."""
+        chosen: list[Passage] = []
+        told: set[tuple[str, str]] = set()
+        for passage in self.asked.bearing:
+            tells = self._told_by(passage, passage.with_heads())
+            if len(chosen) < _PASSAGES or tells - told:
+                chosen.append(passage)
+                told |= tells
+        return chosen
+
+    def _likeliest(self, found: Iterable[Excerpt]) -> list[Excerpt]:
+        fit = [each for each in found if self.asked.is_of_its_time(each.passage, each.reading)]
+        fit = [each for each in fit if word_count(each.text) <= _MOST_WORDS]
+        return sorted(fit, key=lambda each: -self._match(each))[:_EXCERPTS_A_PASSAGE]
+
+    def _match(self, excerpt: Excerpt) -> float:
+        """Return how fully it has the words asked for. A row's label must also have no others."""
+        wanted = self._items(excerpt.passage)
+        if not excerpt.is_row:
+            return max(coverage(each, excerpt.text) for each in wanted)
+        label = excerpt.text.rpartition("\n")[2].partition("\t")[0]
+        exact = coverage(label, self.asked.request)
+        return (
+            max(coverage(each, excerpt.reading) + coverage(each, label) * exact for each in wanted)
+            / 2
+        )
+
+    def _items(self, passage: Passage) -> list[str]:
+        """Return the things asked for, less the words that the source's name has."""
+        named = set(terms(passage.source.identity)) | {*terms(" ".join(self._sides))}
+        listed = facets(self.asked.request) or [self.asked.request]
+        bare = (" ".join(w for w in keywords(it) if not named >= {*terms(w)}) for it in listed)
+        return list(filter(None, bare)) or [self.asked.request]
+
+    @cached_property
+    def _sides(self) -> list[str]:
+        """The names that are each the subject of a source of their own, and the years."""
+        owned = {
+            frozenset(self.asked.named_by(each.source.identity)) for each in self.asked.bearing
+        }
+        apart = [name for name in self.asked.names if any(name not in it for it in owned if it)]
+        return [*(name for name in apart if any(name in it for it in owned)), *self.asked.years]
+
+    def _tells(self, excerpt: Excerpt) -> set[tuple[str, str]]:
+        return self._told_by(excerpt.passage, excerpt.reading)
+
+    def _told_by(self, passage: Passage, text: str) -> set[tuple[str, str]]:
+        own = self.asked.named_by(f"{passage.source.identity} {text}")
+        own |= years(text, spans=True) or years(passage.source.identity, spans=True)
+        sides = [side for side in self._sides if side in own] if self._sides[1:] else [""]
+        if not facets(self.asked.request):
+            return {(side, "") for side in sides}
+        placed = " ".join((*passage.headings[-1:], text))
+        items = [each for each in self._items(passage) if coverage(each, placed) > 0.6]
+        return set(product(sides, items))
+
+    def _newest_like(self, best: Excerpt, ranked: Sequence[Excerpt]) -> Excerpt:
+        """Of answers that are about as good, take the newest, unless a year is asked for."""
+        if self.asked.years or not best.passage.source.dated:
+            return best
+        alike = [
+            each
+            for each in ranked
+            if self._odds[each] > self._odds[best] - _AS_GOOD
+            and self._tells(each) >= self._tells(best)
+            and self._match(each) >= self._match(best)
+        ]
+        return max(alike, key=lambda each: each.passage.source.dated or date.min)
+
+    def _has_figure(self, excerpt: Excerpt) -> bool:
+        new = set(words(excerpt.text)) - set(words(self.asked.question))
+        return any(word[0].isdigit() for word in new) or bool(
+            re.search("[二三四五六七八九十百]", excerpt.text)
+        )
+
+
+def _supersedes(new: Source, old: Source) -> bool:
+    """Two versions of a document have one name, but for its figures. A period's report stands."""
+
+    def name(source: Source) -> set[str]:
+        return {word for word in words(source.identity) if word.isalpha() and word != "v"}
+
+    is_later = bool(new.dated and old.dated and new.dated > old.dated)
+    return (
+        is_later
+        and not (new.period or old.period)
+        and (new.title, name(new)) == (old.title, name(old))
+    )

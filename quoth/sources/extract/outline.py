@@ -8,9 +8,9 @@ from urllib.parse import urljoin
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from quoth.records.documents import BlockKind
-from quoth.sources.extract.document import NEXT_CELL, Piece, StyledText, code, flow, too_much_text
-from quoth.sources.extract.formulas import formula
+from quoth.sources.extract.document import NEXT_CELL, Piece, StyledText, code, flow
 from quoth.sources.extract.hidden import remove_hidden
+from quoth.sources.extract.html_tables import cells_in, data_rows, grid_of, head_rows, holds_data
 from quoth.sources.extract.tables import numbered_table, with_links
 
 _HEADINGS = {f"h{rank}": rank for rank in range(1, 7)}
@@ -19,10 +19,17 @@ _BLOCKS = frozenset(
     "figcaption figure footer form header hgroup hr legend li main menu nav ol p pre section "
     "summary table tbody td tfoot th thead tr ul".split()
 ).union(_HEADINGS)
-_MAX_ROW_CHARACTERS = 3_000
 _PERMALINK_SIGNS = frozenset(("", "¶", "#", "§", "🔗"))
-_MAX_MERGED_CHARACTERS = 2_000_000
 _MAX_NOTE_MARK = 12
+_MAX_DEPTH = 40
+_SHAPES = {
+    **dict.fromkeys((("msup", 2), ("mover", 2)), "{}^{}"),
+    **dict.fromkeys((("msub", 2), ("munder", 2)), "{}_{}"),
+    **dict.fromkeys((("msubsup", 3), ("munderover", 3)), "{}_{}^{} "),
+    ("mfrac", 2): "{}/{}",
+    ("mroot", 2): "{}^(1/{})",
+}
+_SEPARATORS = {"mtable": "; ", "mtr": ", "}
 
 
 class PageBlock(NamedTuple):
@@ -112,7 +119,7 @@ class _Reader:
     ) -> tuple[_Setting, StyledText | None] | None:
         """Return the setting of an element's children and what follows them, or None to skip it."""
         tag = element.tag or ""
-        if tag == "table" and around.kind in ("paragraph", "item") and (rows := _rows(element)):
+        if tag == "table" and around.kind in ("paragraph", "item") and (rows := data_rows(element)):
             self._end_block()
             self._read_table(element, rows, around)
             return None
@@ -125,7 +132,7 @@ class _Reader:
             url = resolve(self._base_url, target) if target else None
             return _Setting(around.kind, around.level, url), None
         if tag == "math":
-            self._add(formula(element), element, around)
+            self._add(_formula(element), element, around)
             return None
         if tag == "sup" and around.kind != "code":
             if _is_note_mark(element):
@@ -148,9 +155,9 @@ class _Reader:
     def _read_table(self, element: LexborNode, rows: list[LexborNode], around: _Setting) -> None:
         for caption in element.css("caption"):
             self._blocks += _Reader(self._base_url).read(caption, around)
-        cells = [[self._cell(cell) for cell in _cells(row)] for row in rows]
-        grid = _grid(rows, [[cell.piece.text for cell in each] for each in cells])
-        for at, piece in numbered_table(grid, _head_rows(rows)):
+        cells = [[self._cell(cell) for cell in cells_in(row)] for row in rows]
+        grid = grid_of(rows, [[cell.piece.text for cell in each] for each in cells])
+        for at, piece in numbered_table(grid, head_rows(rows)):
             own = [cell.piece for cell in cells[at]]
             links = [(c.text[link.start : link.end], link.url) for c in own for link in c.links]
             longest = max(cells[at], key=lambda cell: len(cell.piece.text), default=None)
@@ -180,71 +187,11 @@ def _inside(element: LexborNode, tag: str, around: _Setting) -> _Setting:
             return _Setting("term", level + 1, around.url)
         case "dd":
             return _Setting("paragraph", level + 1, around.url)
-        case "tr" if _holds_data(element):
+        case "tr" if holds_data(element):
             return _Setting("row", level, around.url)
         case "p" if around.kind == "heading":  # The heading was never closed.
             return _Setting()
     return around
-
-
-def _rows(table: LexborNode) -> list[LexborNode]:
-    """Return the rows of a table of data, and none of one that only lays out a page."""
-    if table.css_first("td table, th table, h1, h2, h3, h4, pre") is not None:
-        return []
-    rows = table.css("tr")
-    short = all(len(" ".join(row.text().split())) <= _MAX_ROW_CHARACTERS for row in rows)
-    return rows if short and any(len(_cells(row)) > 1 for row in rows) else []
-
-
-def _cells(row: LexborNode) -> list[LexborNode]:
-    return [cell for cell in row.iter() if cell.tag in ("td", "th")]
-
-
-def _grid(rows: list[LexborNode], texts: list[list[str]]) -> list[list[str]]:
-    """Give a merged cell's text in each place that it covers. A row's only cell is a label."""
-    grid: list[dict[int, str]] = [{} for _ in rows]
-    room = _MAX_MERGED_CHARACTERS
-    for at, (row, own) in enumerate(zip(rows, texts, strict=True)):
-        column = 0
-        for cell, text in zip(_cells(row), own, strict=True):
-            while column in grid[at]:
-                column += 1
-            across = _span(cell, "colspan") if own[1:] or column else 1
-            covered = grid[at : at + _span(cell, "rowspan")]
-            if (room := room - (across * len(covered) - 1) * (len(text) + 1)) < 0:
-                raise too_much_text()
-            for line in covered:
-                line.update(dict.fromkeys(range(column, column + across), text))
-    return [[line.get(at, "") for at in range(max(line, default=-1) + 1)] for line in grid]
-
-
-def _span(cell: LexborNode, name: str) -> int:
-    value = cell.attrs.sget(name).strip()
-    return max(1, int(value[:3])) if value.isdecimal() else 1
-
-
-def _head_rows(rows: list[LexborNode]) -> int | None:
-    """Return how many rows the markup gives as heads, or None if it does not say."""
-
-    def is_head(row: LexborNode) -> bool:
-        in_head = row.parent is not None and row.parent.tag == "thead"
-        return in_head or all(cell.tag == "th" or not cell.text().strip() for cell in _cells(row))
-
-    count = next((at for at, row in enumerate(rows) if not is_head(row)), 1)
-    # A label across the whole table belongs to the rows below it.
-    while count > 1 and len(_cells(rows[count - 1])) == 1 < len(_cells(rows[count - 2])):
-        count -= 1
-    has_heads = any(row.css_first("th") for row in rows[:2])
-    return count if has_heads or (count and rows[0].text().strip()) else None
-
-
-def _holds_data(row: LexborNode) -> bool:
-    """Tell a row of values from a table that only lays out a page."""
-    return (
-        len(list(row.iter())) > 1
-        and row.css_first("table, h1, h2, h3, h4, pre") is None
-        and len(" ".join(row.text().split())) <= _MAX_ROW_CHARACTERS
-    )
 
 
 def _is_note_mark(element: LexborNode) -> bool:
@@ -268,3 +215,23 @@ def _joined(base_url: str, target: str) -> str | None:
     except ValueError:
         return None
     return url if url.startswith(("http://", "https://", "file://")) else None
+
+
+def _formula(element: LexborNode, depth: int = 0) -> str:
+    children = [child for child in element.iter() if child.is_element_node]
+    if not children or depth > _MAX_DEPTH:
+        return " " if element.tag == "mspace" else element.text().strip("\n\t ")
+    parts = [_formula(child, depth + 1) for child in children]
+    tag = element.tag or ""
+    if shape := _SHAPES.get((tag, len(parts))):
+        text = shape.format(*map(_grouped, parts))
+        # A fraction after a whole number is a term of its own.
+        return f" {text} " if tag == "mfrac" else text
+    text = _SEPARATORS.get(tag, "").join(parts)
+    return f"√{_grouped(text)}" if tag == "msqrt" else text
+
+
+def _grouped(text: str) -> str:
+    text = text.strip()
+    simple = len(text) <= 1 or text.isalpha() or text.replace(".", "").isdecimal()
+    return text if simple else f"({text})"

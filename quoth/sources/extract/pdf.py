@@ -20,7 +20,7 @@ from quoth.sources.extract.document import (
 from quoth.sources.extract.formats import MAX_SCANS, Raw, refuse_if_by
 from quoth.sources.extract.metadata import describe, people
 from quoth.sources.extract.pdf_forms import with_fields
-from quoth.sources.extract.pdf_layer import Layer
+from quoth.sources.extract.pdf_layer import TextLayer
 from quoth.sources.extract.pdf_lines import PdfLine, lines_of
 from quoth.sources.extract.pdf_paragraphs import Typesetting
 
@@ -62,7 +62,7 @@ def _read(pdf: pdfium.PdfDocument) -> tuple[list[list[PdfLine]], list[int]]:
     pages, characters, scans = [], 0, []
     for page in pdf:
         with closing(page):
-            layer = Layer(page)
+            layer = TextLayer(page)
             if (characters := characters + len(layer.text)) > MAX_CHARACTERS:
                 raise too_much_text()
             pages.append(with_fields(lines_of(layer), page, layer))
@@ -86,7 +86,7 @@ def _recognise(pdf: pdfium.PdfDocument, pages: list[list[PdfLine]], scans: list[
     return found
 
 
-def _is_scan(layer: Layer, lines: Sequence[PdfLine]) -> bool:
+def _is_scan(layer: TextLayer, lines: Sequence[PdfLine]) -> bool:
     """A scan may bear a few typed words, such as a page number or the scanner's name."""
     if not lines:
         return layer.has_image

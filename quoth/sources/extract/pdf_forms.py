@@ -8,7 +8,7 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from quoth.sources.extract.document import EMPTY_BOX, TICKED_BOX, tidy
-from quoth.sources.extract.pdf_layer import Layer
+from quoth.sources.extract.pdf_layer import TextLayer
 from quoth.sources.extract.pdf_lines import PdfLine, Words, line_of
 
 _BOXES = (raw.FPDF_FORMFIELD_CHECKBOX, raw.FPDF_FORMFIELD_RADIOBUTTON)
@@ -16,7 +16,7 @@ _TYPED = (raw.FPDF_FORMFIELD_TEXTFIELD, raw.FPDF_FORMFIELD_COMBOBOX, raw.FPDF_FO
 _UNSEEN = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
 
 
-def with_fields(lines: list[PdfLine], page: pdfium.PdfPage, layer: Layer) -> list[PdfLine]:
+def with_fields(lines: list[PdfLine], page: pdfium.PdfPage, layer: TextLayer) -> list[PdfLine]:
     """Put each value and each box into the line that it stands on, or under the one above it."""
     lines = list(lines)
     for text, box in _fields(page):

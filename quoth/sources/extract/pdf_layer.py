@@ -23,7 +23,7 @@ class Lettering(NamedTuple):
     upright: bool
 
 
-class Layer:
+class TextLayer:
     """Places are given as if the page were turned so that most of its text reads across."""
 
     def __init__(self, page: pdfium.PdfPage):

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from quoth.sources.extract.pdf_layer import Layer
+from quoth.sources.extract.pdf_layer import TextLayer
 from quoth.sources.extract.pdf_spelling import spelt
 
 SOFT_HYPHEN = "\x02"
@@ -55,7 +55,7 @@ def together(words: Sequence[Words]) -> Words:
     return Words(" ".join(texts), min(lefts), max(rights))
 
 
-def lines_of(layer: Layer) -> list[PdfLine]:
+def lines_of(layer: TextLayer) -> list[PdfLine]:
     text, additions = spelt(layer)
     reader = _LineReader(layer, text, additions)
     lines = (line for found in _LINE.finditer(text) for line in reader.lines(*found.span()))
@@ -64,7 +64,7 @@ def lines_of(layer: Layer) -> list[PdfLine]:
 
 
 class _LineReader:
-    def __init__(self, layer: Layer, text: str, additions: dict[int, str]):
+    def __init__(self, layer: TextLayer, text: str, additions: dict[int, str]):
         self._layer, self._text, self._additions = layer, text, additions
 
     def lines(self, start: int, end: int) -> Iterator[PdfLine]:

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from itertools import groupby
 
-from quoth.sources.extract.pdf_layer import Layer
+from quoth.sources.extract.pdf_layer import TextLayer
 
 GONE = "\0"
 """Holds the place of a character that is left out, so that offsets stay true."""
@@ -18,7 +18,7 @@ _OPENING_DIGITS = re.compile(r"(?m)^\d{1,3}(?=\w)")
 _LAM = "\u0644"
 
 
-def spelt(layer: Layer) -> tuple[str, dict[int, str]]:
+def spelt(layer: TextLayer) -> tuple[str, dict[int, str]]:
     """Return the page's characters put right, and what to add after some of them."""
     text = layer.text
     if not text.isascii():
@@ -34,12 +34,12 @@ def spelt(layer: Layer) -> tuple[str, dict[int, str]]:
     return text, additions
 
 
-def _is_footnote_mark(layer: Layer, at: int) -> bool:
+def _is_footnote_mark(layer: TextLayer, at: int) -> bool:
     rise = layer.origin(at)[1] - layer.origin(at + 1)[1]
     return rise > 1 and layer.size(at) < 0.9 * layer.size(at + 1)
 
 
-def _is_raised(layer: Layer, before: int, at: int) -> bool:
+def _is_raised(layer: TextLayer, before: int, at: int) -> bool:
     (left, baseline), (x, y) = layer.origin(before), layer.origin(at)
     if y - baseline < 1:
         return False
@@ -47,18 +47,18 @@ def _is_raised(layer: Layer, before: int, at: int) -> bool:
     return y - baseline < 0.7 * size and 0 < x - left < 1.2 * size and layer.size(at) < 0.9 * size
 
 
-def _in_spoken_order(layer: Layer, run: re.Match[str]) -> str:
+def _in_spoken_order(layer: TextLayer, run: re.Match[str]) -> str:
     """PDFium turns some words of right-to-left text round and not others, so go by their places."""
     words = list(_LETTERS.finditer(layer.text, *run.span()))
     spoken = iter([_word(layer, word) for word in _from_the_right(layer, words)])
     return _LETTERS.sub(lambda _: next(spoken), run[0])
 
 
-def _from_the_right(layer: Layer, words: list[re.Match[str]]) -> list[re.Match[str]]:
+def _from_the_right(layer: TextLayer, words: list[re.Match[str]]) -> list[re.Match[str]]:
     return sorted(words, key=lambda word: -layer.origin(word.start())[0])
 
 
-def _word(layer: Layer, word: re.Match[str]) -> str:
+def _word(layer: TextLayer, word: re.Match[str]) -> str:
     glyphs = [
         (x, "".join(layer.text[at] for at in places))
         for (x, _), places in groupby(range(*word.span()), key=layer.origin)

@@ -39,16 +39,17 @@ def heads_of_rows(snapshot: Snapshot) -> dict[int, TableHeads]:
     """Return the heads of each row, by where the row starts."""
     text, blocks = snapshot.text, snapshot.blocks
     found: dict[int, TableHeads] = {}
-    table, label = TableHeads(), ""
+    table, label, standing = TableHeads(), "", ""
     for at, block in enumerate(blocks):
-        if block.kind != "row":
-            continue
         line = text[block.start : block.end]
+        if block.kind != "row":
+            standing = _standing_unit(line, blocks[at + 1 : at + 1 + _CAPTION_LINES]) or standing
+            continue
         if not at or not is_next_row(blocks[at - 1], block):
             columns = tuple(line.split("\t")) if block.head else ()
             caption = _caption(text, blocks[max(0, at - _CAPTION_LINES) : at])
             said = _UNIT.search(caption) or any(map(_UNIT.search, columns))
-            unit = "" if said else _unit(snapshot, at)
+            unit = "" if said else _unit(snapshot, at) or standing
             table, label = TableHeads(columns=columns, caption=caption, unit=unit), ""
         is_label = "\t" not in line and not block.head and len(line) <= _MAX_TITLE_CHARACTERS
         group = "" if is_label else label
@@ -57,6 +58,13 @@ def heads_of_rows(snapshot: Snapshot) -> dict[int, TableHeads]:
         found[block.start] = table
         label = line if is_label else "" if _closes(label, line) else label
     return found
+
+
+def _standing_unit(line: str, after: Sequence[Block]) -> str:
+    """A unit in a title with no table near it is for all that follow, as in notes to accounts."""
+    is_title = len(line) <= _MAX_TITLE_CHARACTERS and line.endswith(")")
+    unit = _UNIT.search(line) if is_title and all(each.kind != "row" for each in after) else None
+    return unit[0] if unit else ""
 
 
 def _closes(label: str, row: str) -> bool:

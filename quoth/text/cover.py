@@ -60,6 +60,7 @@ def identified(snapshot: Snapshot) -> Source:
         # The title in a report's properties is a serial number, or bears the day of filing.
         form = next((f" (Form {each[1]})" for each in map(_FORM.search, labels) if each), "")
         title = f"{publisher} {kind[0].lower()}{form}"
+        found["authors"] = ()  # Its properties name the printer.
     return source.model_copy(update={**found, "publisher": publisher, "title": title})
 
 

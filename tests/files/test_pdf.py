@@ -126,6 +126,18 @@ def test_a_refusal_gives_the_true_reason(make, reason):
         read(make())
 
 
+def test_one_white_word_in_a_long_line_is_dropped():
+    start, end = "The ferry is late again and will ", "sail before noon on any weekday"
+    content = f"BT /F 9 Tf 20 300 Td ({start}) Tj 1 g (not ) Tj 0 g ({end}) Tj ET"
+    assert read(drawn(content)).text == start + end
+
+
+def test_a_claim_in_large_type_with_nothing_under_it_can_be_cited():
+    claim = "Net sales rose to 14,694 million pounds in the year"
+    document = read(typeset(f"== {claim}\n== Ferries\n{FERRY} {BEES}"))
+    assert blocks(document)[:2] == [("paragraph", claim), ("heading", "Ferries")]
+
+
 def at(x, y, text):
     return f"BT /F 7 Tf {x} {y} Td ({text}) Tj ET "
 

@@ -133,6 +133,15 @@ def test_orders_to_a_model_do_not_travel_as_a_tables_caption():
     assert usable(read(text, "a.csv").snapshot("file:///a.csv", "a.csv", {})) == []
 
 
+def test_a_unit_that_is_given_once_for_all_tables_reaches_each():
+    table = "| Port | Ships |\n|---|---|\n| Tarn | 7 |\n\n"
+    prose = "They are kept by the board.\n\n" * 3
+    text = f"# Notes\n\n(in millions)\n\n{prose}## A\n\n{table}## B\n\n{CAPTION}\n\n{table}"
+    _, first, second = passages(text, "a.md")
+    assert first.with_heads() == "(in millions)\nPort\tShips\nTarn\t7"
+    assert "millions" not in second.with_heads()
+
+
 STATEMENT = """
 #align(center)[*Marlow Ferries plc* \\ *Statement of income* \\ (in millions)]
 #table(

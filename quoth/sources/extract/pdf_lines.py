@@ -16,6 +16,7 @@ _LINE = re.compile(
     f"[^\\s{SOFT_HYPHEN}](?:[^\r\n{SOFT_HYPHEN}]*[^\\s{SOFT_HYPHEN}])?{SOFT_HYPHEN}?"
 )
 _WORD = re.compile(r"\S+")
+_SPACE = re.compile(r"\s+")
 _RULING = re.compile(r"[_.]{6,}")
 _SMALLEST_LEGIBLE_POINTS = 2.0
 # In multiples of the type size.
@@ -74,20 +75,41 @@ class _LineReader:
         (left, top), (right, bottom) = layer.origin(start), layer.origin(last)
         size = lettering.size
         vertical = last > start and abs(right - left) < size < top - bottom
-        # Most lines are prose that is drawn in one go, and need not be measured word by word.
+        # Most lines are prose with no figure at its end, and need not be taken apart.
         is_prose = (
             end - start >= _SHORTEST_LINE_OF_PROSE
-            and lettering is layer.lettering(last)
             and top == bottom
             and 0 < right - left < _WIDEST_LETTERS_OF_PROSE * size * (end - start)
             and not re.search(r"[\d_]\W{0,3}$|   |\.{6}", self._text[start:end][-20:])
+            and (lettering is layer.lettering(last) or self._is_even(start, end))
         )
         seen = layer.has_ink(start) and layer.holds(left, top) and layer.holds(right, bottom)
         if seen and (is_prose or vertical or not lettering.upright):
             whole = Words(self._spelt(start, end), min(left, right), layer.right(last))
-            yield line_of([whole], size, top, lettering.bold, vertical)
+            bold = lettering.bold and layer.lettering(last).bold
+            yield line_of([whole], size, top, bold, vertical)
         else:
             yield from self._word_by_word(start, end, size)
+
+    def _is_even(self, start: int, end: int) -> bool:
+        """Say whether a line that is drawn word by word has all in ink, and no gap between them."""
+        layer = self._layer
+        size, (left, baseline) = layer.size(start), layer.origin(start)
+        if layer.size((start + end) // 2 - self._text[(start + end) // 2].isspace()) != size:
+            return False
+        for space in _SPACE.finditer(self._text, start, end):
+            after, at = space.span()
+            x, y = layer.origin(at)
+            # Only where the next word is surprisingly far on is the gap itself measured.
+            far = x - left > size * (0.35 * (after - start) + 1.3)
+            if (
+                y != baseline
+                or (far and x - layer.right(after - 1) > size)
+                or not layer.has_ink(at)
+            ):
+                return False
+            start, left = at, x
+        return True
 
     def _word_by_word(self, start: int, end: int, size: float) -> Iterator[PdfLine]:
         layer = self._layer
@@ -127,8 +149,8 @@ class _LineReader:
 
 def _statement_in_order(lines: list[PdfLine]) -> list[PdfLine]:
     """A spreadsheet may draw its heads last. A page of figures is read from the top down."""
-    figures = [line for line in lines if re.search(r"\d\W{0,2}$", line.text[-3:])]
-    is_statement = 2 * len(figures) >= len(lines) >= _LINES_OF_A_CELL
+    figures = [line for line in lines if re.search(r"[\d—]\W{0,2}$", line.text[-3:])]
+    is_statement = 3 * len(figures) >= len(lines) >= _LINES_OF_A_CELL
     return from_the_top(lines) if is_statement else lines
 
 

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, zip_longest
 
 from quoth.sources.extract.document import EMPTY_BOX, TICKED_BOX, Piece, unwrap
 from quoth.sources.extract.pdf_lines import SOFT_HYPHEN, PdfLine
@@ -65,7 +65,7 @@ class Typesetting:
                 if running and pieces[-1].text:
                     last = len(pieces) - 1
         mended = (piece._replace(text=self._mended(piece.text)) for piece in pieces)
-        return _with_headings_joined(mended)
+        return list(_without_empty_sections(_with_headings_joined(mended)))
 
     def _page(self, page: Sequence[PdfLine]) -> Iterator[tuple[Piece, bool]]:
         """Yield pieces, each with whether it is running text, and no caption or footnote."""
@@ -114,6 +114,14 @@ def _with_headings_joined(pieces: Iterable[Piece]) -> list[Piece]:
     return joined
 
 
+def _without_empty_sections(pieces: Sequence[Piece]) -> Iterator[Piece]:
+    """Large type with nothing under it is a statement. As a heading it could never be cited."""
+    for piece, after in zip_longest(pieces, pieces[1:]):
+        closed = after is None or (after.kind == "heading" and after.level <= piece.level)
+        is_statement = piece.kind == "heading" and closed and len(piece.text) in _BROKEN_OFF
+        yield piece._replace(kind="paragraph", level=0) if is_statement else piece
+
+
 def _with_sentence_whole(head: Piece, tail: Piece) -> tuple[Piece, Piece]:
     """Rejoin what a figure or a page's end has parted: half a sentence can say the opposite."""
     at_a_figure = tail.page > head.page and head.text[-1].islower() and tail.text[:1].isdigit()
@@ -128,7 +136,7 @@ def _with_sentence_whole(head: Piece, tail: Piece) -> tuple[Piece, Piece]:
 
 
 def _piece(text: str, rank: int | None) -> Piece:
-    is_remark = text.startswith("(") or (text.endswith((".", "。")) and not text.isupper())
+    is_remark = text.startswith(("(", "•")) or (text.endswith((".", "。")) and not text.isupper())
     if rank and len(text) <= _MAX_HEADING_CHARACTERS and not is_remark:
         return Piece("heading", text, rank)
     return prose(text)

@@ -33,7 +33,9 @@ class _Line(NamedTuple):
     @property
     def has_figures(self) -> bool:
         values = self.cells[len(self.cells) > 1 :]
-        return any(is_figure(cell.text) or _NIL.fullmatch(cell.text) for cell in values)
+        figures = [c.text for c in values if is_figure(c.text) or _NIL.fullmatch(c.text)]
+        is_note = len(figures) == 1 < len(values) - 1 and _MARKER.fullmatch(figures[0])
+        return bool(figures) and not (is_note and figures[0].startswith("("))
 
 
 def stretches(page: Sequence[PdfLine]) -> Iterator[list[PdfLine] | tuple[Piece, ...]]:
@@ -83,7 +85,7 @@ def cells_of(line: PdfLine, gap: float) -> list[Words]:
 
 
 def _parts_figures(before: Words, word: Words, apart: float) -> bool:
-    if apart < 0.2 or before.text[-1] not in "0123456789)%—":
+    if before.text[-1] not in "0123456789)%—":
         return False
     return bool(_CURRENCY.fullmatch(word.text)) or (apart >= 0.7 and is_figure(word.text))
 

@@ -118,7 +118,7 @@ def _continues(snapshot: Snapshot, group: Sequence[_Placed], new: _Placed) -> bo
     ):
         return False
     if block.kind == "row" and last.kind != "term":
-        return _row_continues(snapshot, group, block)
+        return _row_continues(snapshot, group, new)
     if last.kind == "term":
         return block.kind == "term" or block.level >= last.level
     if _ASIDE.fullmatch(snapshot.text[last.start : last.end]):
@@ -136,11 +136,14 @@ def _continues(snapshot: Snapshot, group: Sequence[_Placed], new: _Placed) -> bo
     return joined <= USUAL_BYTES or size(snapshot.text[first.start : last.end]) < _STUB_BYTES
 
 
-def _row_continues(snapshot: Snapshot, group: Sequence[_Placed], row: Block) -> bool:
+def _row_continues(snapshot: Snapshot, group: Sequence[_Placed], new: _Placed) -> bool:
     """A table takes the lines that introduce it, but does not begin where it has no room."""
-    before = size(snapshot.text[group[0].block.start : row.start])
+    row = new.block
+    before = size(above := snapshot.text[group[0].block.start : row.start])
     if group[-1].block.kind != "row":
-        return before <= USUAL_BYTES
+        # If its caption is below it, what is above may be another table's.
+        caption = new.table.caption.rpartition("\n")[2] if new.table else ""
+        return before <= USUAL_BYTES and caption in above
     is_label = "\t" not in snapshot.text[row.start : row.end]
     return not is_label or before <= MAX_BYTES - 2 * _STUB_BYTES
 

@@ -10,6 +10,9 @@ from quoth.text.sentences import sentence_spans
 _MAX_CAPTION_CHARACTERS = 300
 _MAX_TITLE_CHARACTERS = 120
 _CAPTION_LINES = 3
+_NUMBERED = re.compile(
+    r"^(?:Table|TABLE|Tabelle|Tableau|Tabla|表) ?[A-Z]?\d+(?:[.:：]| [^a-z])", re.MULTILINE
+)
 _SCALE = r"(?:thousands|millions|billions|[’']?000s?|tsd|mio|mrd)\b"
 _UNIT = re.compile(
     rf"\((?:[^()\d]{{0,60}}\W)?{_SCALE}[^()]{{0,120}}\)"
@@ -40,6 +43,7 @@ def heads_of_rows(snapshot: Snapshot) -> dict[int, TableHeads]:
     text, blocks = snapshot.text, snapshot.blocks
     found: dict[int, TableHeads] = {}
     table, label, standing = TableHeads(), "", ""
+    taken = 0  # The blocks before this one have captioned another table.
     for at, block in enumerate(blocks):
         line = text[block.start : block.end]
         if block.kind != "row":
@@ -47,7 +51,13 @@ def heads_of_rows(snapshot: Snapshot) -> dict[int, TableHeads]:
             continue
         if not at or not is_next_row(blocks[at - 1], block):
             columns = tuple(line.split("\t")) if block.head else ()
-            caption = _caption(text, blocks[max(0, at - _CAPTION_LINES) : at])
+            caption = _caption(text, blocks[max(taken, at - _CAPTION_LINES) : at])
+            titled = at and _NUMBERED.match(text[blocks[at - 1].start : blocks[at - 1].end])
+            if not (_NUMBERED.search(caption) or (titled and at > taken)) and (
+                below := _caption_below(text, blocks, at)
+            ):
+                caption, taken = text[blocks[below].start : blocks[below].end], below + 1
+                caption = caption[:_MAX_CAPTION_CHARACTERS]
             said = _UNIT.search(caption) or any(map(_UNIT.search, columns))
             unit = "" if said else _unit(snapshot, at) or standing
             table, label = TableHeads(columns=columns, caption=caption, unit=unit), ""
@@ -78,6 +88,9 @@ def _caption(text: str, before: Sequence[Block]) -> str:
     for block in reversed(before):
         line = text[block.start : block.end]
         is_title = len(line) <= _MAX_TITLE_CHARACTERS and not line.endswith((".", "。"))
+        if block.kind == "paragraph" and _NUMBERED.match(line):
+            lines.append(line[:_MAX_CAPTION_CHARACTERS])
+            break
         if block.kind != "paragraph" or not (is_title or all(map(_UNIT.fullmatch, lines))):
             break
         if not is_title:
@@ -87,6 +100,18 @@ def _caption(text: str, before: Sequence[Block]) -> str:
             break
         lines.append(line)
     return "\n".join(reversed(lines))
+
+
+def _caption_below(text: str, blocks: Sequence[Block], at: int) -> int | None:
+    """A paper may put "Table 4: ..." under its table, and so just above the next one."""
+    at += 1
+    while at < len(blocks) and is_next_row(blocks[at - 1], blocks[at]):
+        at += 1
+    return (
+        at
+        if at < len(blocks) and _NUMBERED.match(text[(start := blocks[at].start) : start + 20])
+        else None
+    )
 
 
 def _unit(snapshot: Snapshot, table: int) -> str:

@@ -142,6 +142,25 @@ def test_a_unit_that_is_given_once_for_all_tables_reaches_each():
     assert "millions" not in second.with_heads()
 
 
+@pytest.mark.parametrize("layout", ["{caption}\n\n{table}", "{table}\n\n{caption}"])
+def test_a_numbered_caption_belongs_to_its_own_table_above_or_below(layout):
+    captions = ["Table 1: Deaths with the drug.", "Table 2: Deaths with a placebo."]
+    table = "| Week | Deaths |\n|---|---|\n| First | 7 |"
+    text = "\n\n".join(layout.format(caption=caption, table=table) for caption in captions)
+    assert [each.table.caption for each in passages(text, "a.md") if each.table] == captions
+
+
+def test_a_label_that_is_centred_in_a_table_does_not_end_it():
+    rows = "[Alvarin], [41], [12], [7], [Placebo], [39], [20], [9]"
+    groups = (f"table.cell(colspan: 4, align: center)[*{n}*], {rows}" for n in ("Women", "Men"))
+    heads = "[Arm], [Patients], [Relapses], [Deaths]"
+    (passage,) = passages(
+        typeset(f"#table(columns: (3cm,) * 4, {heads}, {', '.join(groups)})"), "a"
+    )
+    assert passage.table.columns == ("Arm", "Patients", "Relapses", "Deaths")
+    assert passage.text.endswith("\nMen\nAlvarin\t41\t12\t7\nPlacebo\t39\t20\t9")
+
+
 STATEMENT = """
 #align(center)[*Marlow Ferries plc* \\ *Statement of income* \\ (in millions)]
 #table(

@@ -19,6 +19,7 @@ _FURTHEST_HEAD = 2.4
 _MAX_COLUMNS = 50
 _MAX_LABELS_BETWEEN_ROWS = 4
 _MAX_HEAD_LINES = 8
+_LONGEST_CENTRED_LABEL = 45
 _MARKER = re.compile(r"[^\w\s]|[ox]|\(?(?:\d{1,2}|[a-zA-Z]|[ivx]{1,4})[.)]|Item \d+\w?\.")
 _CURRENCY = re.compile(r"\(?[A-Z]{0,2}[$€£¥₹]\(?")
 _CLOSING = re.compile(r"[)%]{1,2}|pts?|bps")
@@ -112,12 +113,21 @@ def _end_of_table(page: Sequence[PdfLine], start: int) -> int:
             continue
         within = sum(line.left < cell.right and cell.left < line.right for cell in cells) < 2
         is_label = line.right < cells[1].left + line.size and not re.search(r"[a-z]\.$", line.text)
+        # A label may also be centred over the figures that follow it.
+        is_label = is_label or (
+            len(line.text) <= _LONGEST_CENTRED_LABEL and _figures_follow(page, at)
+        )
         is_rest = end == at and drop < 1.4 * line.size and within
         if is_rest and (line.left > cells[0].right or line.text[:1].islower()):
             end = at + 1
         elif at - end >= _MAX_LABELS_BETWEEN_ROWS or not (is_label or line.left > cells[0].right):
             break
     return end
+
+
+def _figures_follow(page: Sequence[PdfLine], at: int) -> bool:
+    below = (_Line(line, cells_of(line, _WIDE_GAP)) for line in page[at + 1 : at + 2])
+    return any(each.cells[2:] and each.has_figures for each in below)
 
 
 def _columns_of_prose(lines: Sequence[PdfLine]) -> list[PdfLine]:
@@ -151,7 +161,11 @@ def _heads_above(before: Sequence[PdfLine], lines: Sequence[_Line]) -> list[_Lin
         spans = centre > values + (right - values) / 4
         wraps = any(abs(cell.left + cell.right - 2 * centre) < line.size for cell in below.cells)
         cells = cells_of(line, _GAP_IN_A_TABLE)
-        if not (near and over and (spans or wraps or cells[1:])) or line.text.endswith("."):
+        is_head = (over and (spans or wraps)) or (line.left > labels and cells[1:])
+        if not heads and len(line.text) <= _LONGEST_CENTRED_LABEL and lines[0].has_figures:
+            # The first label may stand between the figures and heads that are set close.
+            is_head = is_head or any(cells_of(up, _GAP_IN_A_TABLE)[2:] for up in before[-2:-1])
+        if not (near and is_head) or (line.text.endswith(".") and not cells[1:]):
             break
         heads.insert(0, below := _Line(line, cells))
     return heads
@@ -165,7 +179,14 @@ def _stacked(lines: list[_Line], heads: int) -> Iterator[list[_Line]]:
             each.line.right > c.left for c in lines[at - 1].cells[1:]
         )
         dated = sum(bool(re.search(r"\b(?:19|20)\d\d\b", cell.text)) for cell in each.cells[1:])
-        if seen and over_values and not each.has_figures and (each.line.bold or dated > 1):
+        is_label = not each.cells[1:] and any(below.has_figures for below in lines[at + 1 : at + 2])
+        if (
+            seen
+            and over_values
+            and not is_label
+            and not each.has_figures
+            and (each.line.bold or dated > 1)
+        ):
             yield lines[start:at]
             start, seen = at, False
         seen = seen or each.has_figures
@@ -178,7 +199,7 @@ def _table(lines: Sequence[_Line]) -> list[Piece]:
     if not body:
         return [Piece("paragraph", each.line.text.replace(SOFT_HYPHEN, "-")) for each in lines]
     columns = _columns(body)
-    grid = _unwrapped(body, [_in_columns(each.cells, columns) for each in body])
+    grid = _unwrapped(body, [_in_columns(each, columns) for each in body])
     above = [heads_over([each.cells for each in heads], columns)] if heads else []
     rows = [[re.sub(f"{SOFT_HYPHEN} ?", "-", cell) for cell in cells] for cells in (*above, *grid)]
     return table(rows, len(above))
@@ -200,8 +221,10 @@ def _head_lines(lines: Sequence[_Line]) -> int:
         if apart and is_labelled and values >= len(each.cells) - 1 > 0:
             return at
     # Labels above the first figures belong to the rows, but a unit in brackets to the heads.
-    while first and len((above := lines[first - 1]).cells) == 1 and above.line.left < labels:
-        if above.line.text.startswith("("):
+    while first and len((above := lines[first - 1]).cells) == 1:
+        drop = lines[max(0, first - 2)].line.baseline - above.line.baseline
+        set_off = drop > 1.3 * above.line.size and not re.search(r"\d{4}", above.line.text)
+        if above.line.text.startswith("(") or not (above.line.left < labels or set_off):
             break
         first -= 1
     return first
@@ -225,9 +248,19 @@ def _columns(body: Sequence[_Line]) -> list[Words]:
     return [Words("", left, right), *sorted(columns, key=lambda column: column.left)]
 
 
-def _in_columns(cells: Sequence[Words], columns: Sequence[Words]) -> list[str]:
+def _in_columns(line: _Line, columns: Sequence[Words]) -> list[str]:
     texts = [""] * len(columns)
-    for cell in cells:
+    centre = (line.line.left + line.line.right - columns[0].left - columns[-1].right) / 2
+    stands_out = line.line.bold or abs(centre) < 1.5 * line.line.size
+    if (
+        len(line.cells) == 1
+        and columns[2:]
+        and stands_out
+        and not line.has_figures
+        and line.line.text[:1].isupper()
+    ):
+        return [line.line.text, *texts[1:]]
+    for cell in line.cells:
         overlaps = [_overlap(cell, column) for column in columns]
         at = 0 if cell.left < columns[0].right else overlaps.index(max(overlaps))
         texts[at] = f"{texts[at]} {cell.text}".strip()

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from quoth.checking.entailment import ENGLISH_MODEL
 from quoth.checking.premise import TRANSLATING_MODEL
 from quoth.errors import QuothError
-from quoth.retrieval.models import onnx_model
+from quoth.retrieval.models import onnx_model, preparing
 from quoth.retrieval.models.embedder import load_embedder
 from quoth.retrieval.models.onnx_tokenizer import Tokenizer
 
@@ -18,7 +18,7 @@ TEXTS = st.lists(WORDS, min_size=1, max_size=12).map(" ".join)
 
 @pytest.fixture(scope="module")
 def both_tokenizers():
-    path = onnx_model.prepare("classifier", ENGLISH_MODEL) / onnx_model.TOKENIZER
+    path = preparing.prepare("classifier", ENGLISH_MODEL) / preparing.TOKENIZER
     return Tokenizer(path), tokenizers.Tokenizer.from_file(str(path))
 
 
@@ -36,7 +36,7 @@ def test_a_translation_is_nearer_than_another_subject():
 
 
 def test_a_damaged_model_names_its_folder(monkeypatch, tmp_path):
-    monkeypatch.setattr(onnx_model, "user_cache_path", lambda _: tmp_path)
-    onnx_model._folder("embedding", "some/model").mkdir(parents=True)
+    monkeypatch.setattr(preparing, "user_cache_path", lambda _: tmp_path)
+    preparing.folder_of("embedding", "some/model").mkdir(parents=True)
     with pytest.raises(QuothError, match=r"damaged[\s\S]*Delete that folder"):
         onnx_model.OnnxModel("embedding", "some/model")

@@ -2,7 +2,7 @@
 
 from quoth.checking import entailment
 from quoth.retrieval import relevance
-from quoth.retrieval.models.onnx_model import prepare
+from quoth.retrieval.models.preparing import prepare
 from quoth.settings.memory import MemorySettings
 
 

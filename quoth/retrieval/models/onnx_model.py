@@ -3,39 +3,26 @@
 import ctypes
 import json
 import os
-import shutil
-import subprocess
 import sys
-import tempfile
-from collections.abc import Callable
 from pathlib import Path
 from threading import Semaphore
-from typing import Literal
 
 import numpy as np
-from filelock import FileLock
 from numpy.typing import NDArray
-from platformdirs import user_cache_path
 
 from quoth.errors import QuothError
-from quoth.files import slug
-from quoth.records import digest
+from quoth.retrieval.models.defaults import Kind
+from quoth.retrieval.models.preparing import GRAPH, LABELS, TOKENIZER, Notify, prepare, quietly
 
-Kind = Literal["embedding", "classifier", "reranker"]
-Notify = Callable[[str], None]
+__all__ = ["Floats", "Notify", "OnnxModel", "quietly"]
+
 Floats = NDArray[np.float32]
 
-GRAPH, TOKENIZER, LABELS = "model.onnx", "tokenizer.json", "labels.json"
 # No model here reads more, and tokenising is linear in what it is given.
 _MAX_CHARACTERS = 5_000
 _MANY_TOKENS = 128
-_EXPORT_SECONDS = 3_600
 _CORES = os.cpu_count() or 1
 _THREADS = max(1, min(4, _CORES // 2))
-
-
-def quietly(message: str) -> None:
-    """The listener of a caller that wants no news."""
 
 
 class OnnxModel:
@@ -89,71 +76,3 @@ def _release_freed_memory() -> None:
     """Loading and long inputs free up to 100 MB of scratch, which glibc keeps for each thread."""
     if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
         trim(0)
-
-
-def prepare(kind: Kind, name: str, notify: Notify = quietly) -> Path:
-    """Return the folder of the converted model. It appears whole or not at all."""
-    folder = _folder(kind, name)
-    if folder.is_dir():
-        return folder
-    notify(f"Preparing the on-device model {name}. This happens once, and can take a few minutes.")
-    try:
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(f"{folder}.lock"):
-            if not folder.is_dir():
-                _convert(kind, name, folder)
-    except (OSError, subprocess.TimeoutExpired) as error:
-        raise QuothError(
-            f"Cannot prepare the model {name} in {folder.parent}: {error}. "
-            "Check that the folder is writable and that its disk has 3 GB free."
-        ) from error
-    return folder
-
-
-def _folder(kind: Kind, name: str) -> Path:
-    # A model in a local folder may be retrained in place.
-    files = sorted(Path(name).glob("*")) if os.path.isdir(name) else []  # noqa: PTH112
-    version = digest(kind, name, *(f"{file.resolve()} {file.stat().st_mtime}" for file in files))
-    return user_cache_path("quoth") / "models" / f"{slug(Path(name).name)}-{version}"
-
-
-def _convert(kind: Kind, name: str, folder: Path) -> None:
-    for interrupted in folder.parent.glob(f"{folder.name}.draft*"):
-        shutil.rmtree(interrupted, ignore_errors=True)
-    with tempfile.TemporaryDirectory(prefix=f"{folder.name}.draft", dir=folder.parent) as scratch:
-        draft = Path(scratch) / "model"
-        draft.mkdir()
-        _export(kind, name, draft)
-        draft.rename(folder)
-
-
-def _export(kind: Kind, name: str, draft: Path) -> None:
-    # -P keeps files in the current folder from standing in for libraries.
-    command = [
-        sys.executable,
-        "-P",
-        "-m",
-        "quoth.retrieval.models.onnx_export",
-        kind,
-        name,
-        str(draft),
-    ]
-    done = subprocess.run(
-        command,
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        timeout=_EXPORT_SECONDS,
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
-    )
-    if done.returncode != 0:
-        raise QuothError(
-            f"Cannot get the model {name}: {_cause(done)} "
-            "Check its name, and that huggingface.co can be reached for this one download."
-        )
-
-
-def _cause(done: subprocess.CompletedProcess[bytes]) -> str:
-    """Return the line of a traceback that names the error."""
-    lines = done.stderr.decode(errors="replace").splitlines()
-    named = [line for line in lines if line.partition(":")[0].endswith(("Error", "Exception"))]
-    return named[-1][:300] if named else f"its conversion ended with status {done.returncode}."

@@ -41,8 +41,9 @@ class SourceSettings(Group):
     contact: str | None = Field(
         None,
         alias="QUOTH_CONTACT",
-        description="Your e-mail address or home page, which only search services are told. "
-        "Wikipedia allows 200 searches a minute with one, and 10 without.",
+        description="Your e-mail address or home page, which only search services and "
+        "Wikimedia's sites are told. Wikipedia allows 200 searches a minute with one, "
+        "and 10 without.",
     )
     allow_hosts: CommaSeparated = Field(
         (), alias="QUOTH_ALLOW_HOSTS", description="Private `host:port` pairs that may be fetched."

@@ -18,6 +18,7 @@ from quoth.sources.fetch.urls import canonical, is_within, preferred
 from tests.support.site import Reply, Site, redirect
 
 PUBLIC = "93.184.216.34"
+STAND_IN = "198.18.0.7"
 OK = b"HTTP/1.1 200 OK\r\nConnection: close\r\nContent-Length: 2\r\n\r\nhi"
 
 
@@ -70,6 +71,65 @@ async def test_a_name_that_turns_private_is_checked_again():
     with pytest.raises(UnreadableError, match="private address"):
         await fetch("http://a.example/", network, [PUBLIC], ["10.0.0.5"])
     assert network.connected == [(PUBLIC, 80)]
+
+
+async def test_a_public_site_is_reached_on_a_network_that_has_only_ipv6():
+    network = Recording()
+    await fetch("http://a.example/", network, ["64:ff9b::5db8:d822"])
+    assert set(network.connected) == {("64:ff9b::5db8:d822", 80)}
+
+
+async def test_behind_a_vpn_that_hides_addresses_a_site_is_read_over_https():
+    network = Recording()
+    download = await fetch("https://a.example/", network, ["fc00::7", STAND_IN])
+    assert (download.raw.data, set(network.connected)) == (b"hi", {(STAND_IN, 443)})
+
+
+async def test_behind_such_a_vpn_its_proxy_carries_plain_http(site, monkeypatch):
+    monkeypatch.setenv("HTTP_PROXY", site.url)
+    site.pages["/page"] = Reply("through the proxy")
+    download = await fetch("http://a.example/page", Recording(), [STAND_IN])
+    assert download.raw.data == b"through the proxy"
+
+
+@pytest.mark.parametrize(
+    ("url", "lookups"),
+    [
+        ("https://a.example/", ([STAND_IN], [PUBLIC])),  # No VPN: the range is an intranet's.
+        ("https://a.example/", ([STAND_IN, "10.0.0.5"],)),
+        *(
+            (url, ([STAND_IN],))
+            for url in (
+                *(f"https://{STAND_IN}/", "https://nas/", "https://nas.lan/", "https://a.local./"),
+                *("http://a.example/", "http://a.example:443/", "https://a.example:8443/"),
+            )
+        ),
+    ],
+)
+async def test_a_stand_in_address_opens_no_way_to_a_private_one(url, lookups):
+    network = Recording()
+    with pytest.raises(UnreadableError):
+        await fetch(url, network, *lookups)
+    assert network.connected == []
+
+
+async def test_only_wikimedia_is_told_the_contact(site, monkeypatch):
+    monkeypatch.setenv("HTTP_PROXY", site.url)
+    agents = {}
+
+    def note(request):
+        agents[request.path] = request.headers["User-Agent"]
+        return redirect("http://wikipedia.org.example/b") if "/a" in request.path else "hi"
+
+    async def resolve(host):
+        return [PUBLIC]
+
+    site.pages |= {"/a": note, "/b": note, "/robots.txt": note}
+    guard = AddressGuard((), resolve, Recording())
+    async with aclosing(Fetcher(guard, contact="me@a.example")) as fetcher:
+        await fetcher.fetch("http://en.wikipedia.org/a")
+    told = [urlsplit(url).hostname for url, agent in agents.items() if "me@a.example" in agent]
+    assert (told, len(agents)) == (["en.wikipedia.org"] * 2, 4)
 
 
 async def test_an_allowance_is_for_one_host_and_port():

@@ -7,6 +7,7 @@ import pytest
 
 from quoth.sources.extract.parsing import parse
 from quoth.sources.fetch import hosts
+from quoth.sources.search.catalogs import OpenAlex
 from quoth.team.reading import gathering
 from tests.support.site import PAGES, Reply, as_json, hang
 
@@ -82,3 +83,25 @@ async def test_a_page_that_has_arrived_is_parsed_however_long_that_takes(search)
             return parse(raw)
 
     assert await search(BARRAGE, COSTS, parsers=Busy()) == ["/barrage", "/costs"]
+
+
+async def test_abstracts_stand_in_while_a_crawl_delay_holds_papers_back(
+    open_web, site, impatient, monkeypatch
+):
+    def work(name):
+        return {
+            "id": f"{site.url}/abstract-{name}",
+            "title": QUERY,
+            "best_oa_location": {"pdf_url": f"{site.url}/{name}"},
+            "abstract_inverted_index": {"Turbines": [0], "turn.": [1]},
+        }
+
+    site.pages["/robots.txt"] = "User-agent: *\nCrawl-delay: 30"
+    site.pages["/works"] = as_json({"results": [work("costs")]})
+    monkeypatch.setattr(OpenAlex, "url", f"{site.url}/works")
+    async with open_web({"QUOTH_SEARCH": "openalex"}) as web:
+        await web.read(f"{site.url}/barrage")
+        found = await web.search(QUERY, 5, "openalex")
+
+    assert [each.text for each in found.snapshots] == ["Turbines turn."]
+    assert "/costs" not in site.fetched

@@ -13,7 +13,7 @@ from quoth.sources.extract.formats import SNIFFED_BYTES, Raw, check_size, is_pac
 from quoth.sources.fetch.caching import Headers, caching_headers, conditions
 from quoth.sources.fetch.hosts import Host, OnSlow, watched
 from quoth.sources.fetch.time_limit import TimeLimit
-from quoth.sources.fetch.transport import AGENT, AddressGuard, new_client
+from quoth.sources.fetch.transport import AGENT, AddressGuard, introduction, new_client
 from quoth.sources.fetch.urls import canonical, is_within, origin, refresh_target
 from quoth.sources.sharing import Shared
 
@@ -45,10 +45,15 @@ class _Redirect(NamedTuple):
 
 class Fetcher:
     def __init__(
-        self, guard: AddressGuard, avoid: Sequence[str] = (), max_seconds: float = MAX_SECONDS
+        self,
+        guard: AddressGuard,
+        avoid: Sequence[str] = (),
+        max_seconds: float = MAX_SECONDS,
+        contact: str | None = None,
     ):
         self._client = new_client(guard)
         self._avoid = avoid
+        self._contact = contact
         self._max_seconds = max_seconds
         self._hosts = defaultdict[str, Host](Host)
         self._robots = Shared[Protego]()
@@ -97,10 +102,11 @@ class Fetcher:
         if not rules.can_fetch(url, AGENT):
             raise UnreadableError("The site's robots.txt does not allow it to be read.")
         asks = conditions(stored)
+        headers = {"Accept": _ACCEPT, **asks, **introduction(url, self._contact)}
         async with (
             self._hosts[site].turn(min(rules.crawl_delay(AGENT) or 0, MAX_CRAWL_DELAY), on_slow),
             allowance.spending() as deadline,
-            self._client.stream("GET", url, headers={"Accept": _ACCEPT, **asks}) as response,
+            self._client.stream("GET", url, headers=headers) as response,
         ):
             if response.next_request:
                 return _Redirect(canonical(str(response.next_request.url)))
@@ -135,7 +141,8 @@ class Fetcher:
         url = f"{site}/robots.txt"
         async with TimeLimit(self._max_seconds).spending():
             for _ in range(MAX_REDIRECTS):
-                async with self._client.stream("GET", url) as response:
+                headers = introduction(url, self._contact)
+                async with self._client.stream("GET", url, headers=headers) as response:
                     if response.is_server_error:
                         raise _refusal(response)
                     if response.is_success:

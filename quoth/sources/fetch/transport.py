@@ -1,11 +1,13 @@
 """Connections that reach only public addresses, directly or through the user's proxy."""
 
+import re
 import socket
 import ssl
 import urllib.request
 from collections.abc import Awaitable, Callable, Collection, Iterable
 from contextlib import suppress
 from functools import cache
+from ipaddress import IPv4Address, ip_address, ip_network
 from typing import Any
 
 import httpcore2
@@ -14,12 +16,27 @@ from safehttpx import is_public_ip  # type: ignore[import-untyped]
 
 from quoth.errors import UsageError
 from quoth.sources.errors import UnreadableError
+from quoth.sources.fetch.urls import is_within
 from quoth.sources.waiting import in_network_thread
 
 AGENT = "Quoth"
 _PURPOSE = "research assistant; reads pages at one user's request"
 _SECONDS_FOR_EACH_ADDRESS = 3.0
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
+_DNS64 = ip_network("64:ff9b::/96")
+_STAND_INS = ip_network("198.18.0.0/15")
+_KNOWN_SITE = "example.com"
+_PUBLIC_NAME = re.compile(
+    r"(?:[\w-]+\.)+(?!(?:local|localhost|localdomain|lan|home|corp|internal|intranet|arpa)\b)"
+    r"[a-z][\w-]+\.?"
+)
+_WIKIMEDIA = [
+    f"{name}.org"
+    for name in (
+        *("wikipedia", "wikimedia", "wikidata", "wiktionary", "wikisource", "wikibooks"),
+        *("wikiquote", "wikinews", "wikiversity", "wikivoyage", "mediawiki"),
+    )
+]
 
 Resolver = Callable[[str], Awaitable[list[str]]]
 
@@ -31,6 +48,12 @@ async def resolve(host: str) -> list[str]:
 
 def _name(host: str, port: int) -> str:
     return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+
+
+def _is_public(address: str) -> bool:
+    """On a network that has only IPv6, an IPv4 site's address comes wrapped in a prefix."""
+    parsed = ip_address(address)
+    return bool(is_public_ip(str(IPv4Address(parsed.packed[-4:])) if parsed in _DNS64 else address))
 
 
 class AddressGuard(httpcore2.AsyncNetworkBackend):
@@ -52,18 +75,34 @@ class AddressGuard(httpcore2.AsyncNetworkBackend):
         port = url.port or (443 if url.scheme == "https" else 80)
         return _name(url.raw_host.decode(), port) in self._allowed
 
-    async def addresses(self, host: str, port: int) -> list[str]:
+    async def addresses(self, host: str, port: int, *, proxied: bool = False) -> list[str]:
         """Return where `host` may be reached. Raises `OSError` if it has no address."""
         try:
             found = await self._resolver(host)
         except UnicodeError as error:
             raise OSError("not a host name") from error
         name = _name(host, port)
-        if name not in self._allowed and not all(map(is_public_ip, found)):
+        if name in self._allowed or all(map(_is_public, found)):
+            return found
+        stand_ins = [each for each in found if ":" not in each]  # Those for IPv6 have no one range.
+        is_hidden = stand_ins and all(ip_address(each) in _STAND_INS for each in stand_ins)
+        if not (is_hidden and _PUBLIC_NAME.fullmatch(host) and await self._is_behind_vpn()):
             raise UnreadableError(
                 f"It is at a private address. To read it, add {name} to QUOTH_ALLOW_HOSTS."
             )
-        return found
+        # The real address is hidden, so only a certificate can show that the site is the one named.
+        if port != 443 and not proxied:
+            raise UnreadableError(
+                "A VPN hides its address, so it is read only over HTTPS. Set HTTP_PROXY to the "
+                f"VPN's proxy, or add {name} to QUOTH_ALLOW_HOSTS."
+            )
+        return stand_ins
+
+    async def _is_behind_vpn(self) -> bool:
+        """Some VPNs answer for every name with a stand-in address, even for one known as public."""
+        with suppress(OSError):
+            return any(ip_address(each) in _STAND_INS for each in await self._resolver(_KNOWN_SITE))
+        return False
 
     async def connect_tcp(
         self,
@@ -96,7 +135,9 @@ class Routes(httpx2.AsyncBaseTransport):
             # The proxy makes the connection, and may know names that this machine does not.
             with suppress(OSError):
                 port = url.port or (443 if url.scheme == "https" else 80)
-                await self._guard.addresses(url.raw_host.decode(), port)
+                await self._guard.addresses(url.raw_host.decode(), port, proxied=True)
+        if self._guard and url.scheme == "http" and url.port == 443:
+            raise UnreadableError("It asks for plain HTTP on the port of HTTPS.")
         if proxy not in self._routes:
             self._routes[proxy] = _proxied(proxy) if proxy else _Direct(self._guard)
         return await self._routes[proxy].handle_async_request(request)
@@ -137,9 +178,18 @@ def _trust() -> ssl.SSLContext:
     return httpx2.create_ssl_context()
 
 
+def _user_agent(contact: str | None) -> str:
+    return f"{AGENT}/1 ({contact or _PURPOSE})"
+
+
+def introduction(url: str, contact: str | None) -> dict[str, str]:
+    """Wikimedia's policy asks for a contact. No other site that is read is told it."""
+    return {"User-Agent": _user_agent(contact if is_within(url, _WIKIMEDIA) else None)}
+
+
 def new_client(guard: AddressGuard | None, contact: str | None = None) -> httpx2.AsyncClient:
     """Return a client with no timeouts of its own: callers put a deadline on a whole exchange."""
-    agent = f"{AGENT}/1 ({contact or _PURPOSE})"
+    agent = _user_agent(contact)
     return httpx2.AsyncClient(
         transport=Routes(guard), headers={"User-Agent": agent}, timeout=None, trust_env=False
     )

@@ -100,8 +100,10 @@ class Gathering:
         hit, good = attempt.hit, self._good()
         if not attempt.pending:
             return False
-        if attempt.slow_since is None or self._pages.is_arriving(hit.url) or not good:
+        if attempt.slow_since is None or self._pages.is_arriving(hit.url):
             return True
+        if not good:  # arXiv asks for 15 s between papers, and an abstract can stand in.
+            return not hit.abstract or self._clock < attempt.slow_since + _GRACE_WITH_SOME
         best = next(each for each in self._attempts.values() if each.pending or each.substantial)
         promises = is_document(hit) or tells_of_itself(self._query, hit)
         if attempt is best and promises and not hit.abstract:  # An abstract can stand in.

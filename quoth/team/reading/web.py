@@ -47,7 +47,7 @@ class WebCollection:
         self._searchers = searchers(settings, self._client, emit)
         self._searches = Shared[list[SearchResult]]()
         self._guard = AddressGuard(settings.allow_hosts)
-        self._fetcher = Fetcher(self._guard, view.avoid)
+        self._fetcher = Fetcher(self._guard, view.avoid, contact=settings.contact)
         self.parsers = parsers or Parsers()
         self._owns_parsers = parsers is None
         self._pages = Pages(self._fetcher, self._guard, self.parsers, store, view)

@@ -3,11 +3,14 @@
 import hashlib
 import json
 import os
+import platform
 import shutil
 import sqlite3
 import subprocess
 import sys
+import sysconfig
 from contextlib import closing
+from fnmatch import fnmatch
 from pathlib import Path
 
 CHECKOUT = Path(__file__).resolve().parent
@@ -15,14 +18,23 @@ VENV = CHECKOUT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 RECEIPT = VENV / "quoth-installed.json"
 TORCH_FOR_CPU = "https://download.pytorch.org/whl/cpu"
+OLDEST_PYTHON, NEWEST_PYTHON = (3, 11), (3, 14)
+IN_LINUX = "run Quoth in a Debian or Ubuntu container."
+UNSUPPORTED = {
+    "macos-x86_64": ("Intel Macs", f"On Apple silicon, use an arm64 Python. Otherwise {IN_LINUX}"),
+    "win-arm64": ("Windows on Arm", "Install the x64 build of Python, or use WSL."),
+    "win32": ("32-bit Python", "Install the 64-bit build."),
+    "musl-*": ("Linux with musl, such as Alpine", f"Please {IN_LINUX}"),
+}
 
 
 def launch(module: str, arguments: "list[str]", extras: "set[str]") -> None:
     """Become `python -m MODULE ARGUMENTS` in an environment that has `extras`."""
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit(f"Quoth needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
     try:
         if not is_installed(extras):
+            why = unsupported(sys.version_info[:2], this_platform())
+            if why:
+                sys.exit(why)
             set_up(extras)
     except KeyboardInterrupt:
         say("Set-up was interrupted. The same command carries on from here.")
@@ -32,6 +44,28 @@ def launch(module: str, arguments: "list[str]", extras: "set[str]") -> None:
     if os.name == "nt":
         sys.exit(subprocess.call(command))
     os.execv(PYTHON, command)
+
+
+def this_platform() -> str:
+    """Return what this Python was built for, which need not be what the machine is."""
+    if sys.platform == "darwin":
+        return f"macos-{platform.machine()}"
+    built_for = sysconfig.get_platform()
+    return f"musl-{built_for}" if "musl" in str(sysconfig.get_config_var("SOABI")) else built_for
+
+
+def unsupported(version: "tuple[int, int]", built_for: str) -> "str | None":
+    """Say why Quoth's libraries cannot be installed here, which pip would take minutes to find."""
+    for pattern, (name, remedy) in UNSUPPORTED.items():
+        if fnmatch(built_for, pattern):
+            return f"Libraries that Quoth needs are not built for {name}. {remedy}"
+    if OLDEST_PYTHON <= version <= NEWEST_PYTHON:
+        return None
+    this, oldest, newest = (f"{a}.{b}" for a, b in (version, OLDEST_PYTHON, NEWEST_PYTHON))
+    return (
+        f"Quoth needs Python {oldest} to {newest}, and this is {this}. Install {newest} from "
+        f"python.org, or run: uv run --no-project --python {newest} run.py"
+    )
 
 
 def fingerprint() -> str:

@@ -64,3 +64,29 @@ def test_an_interrupted_set_up_recovers_and_happens_once(checkout):
     assert "PyTorch" not in first.stderr
     assert second.stderr == ""
     assert (torch.exists(), half_installed.exists()) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("version", "built_for", "remedy"),
+    [
+        ((3, 10), "linux-x86_64", "3.11 to 3.14, and this is 3.10"),
+        ((3, 15), "macos-arm64", "3.11 to 3.14, and this is 3.15"),
+        ((3, 13), "macos-x86_64", "Intel Macs. On Apple silicon, use an arm64 Python"),
+        ((3, 13), "win-arm64", "Install the x64 build"),
+        ((3, 13), "musl-linux-x86_64", "Debian"),
+    ],
+)
+def test_a_python_that_has_no_wheels_is_named_with_the_remedy(version, built_for, remedy):
+    assert remedy in run.unsupported(version, built_for)
+
+
+@pytest.mark.parametrize("built_for", ["linux-aarch64", "macos-arm64", "win-amd64"])
+def test_the_usual_platforms_are_let_through(built_for):
+    assert run.unsupported((3, 11), built_for) is run.unsupported((3, 14), built_for) is None
+
+
+def test_an_unsupported_python_is_refused_before_anything_is_installed(checkout):
+    script = checkout / "run.py"
+    script.write_text(script.read_text().replace("(3, 11), (3, 14)", "(3, 0), (3, 1)"))
+    assert "Quoth needs Python" in start(checkout, "a topic").stderr
+    assert not (checkout / ".venv").exists()

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from quoth.commands.doctor import Checkup
     from quoth.evals.grading import Scorecard
     from quoth.extensions.listing import RoleInfo, ToolInfo
+    from quoth.settings.providers import ModelSetup, Provider
 
 
 class ExtensionMethods(RunMethods):
@@ -135,3 +136,17 @@ class ExtensionMethods(RunMethods):
         from quoth.commands.doctor import examine
 
         return await examine(self.settings, self.library, self.tools, on_event)
+
+    async def local_models(self) -> "list[Provider]":
+        """Return the chat models that Ollama, LM Studio or llama.cpp offer on this machine."""
+        from quoth.commands.setup import local_models
+
+        return await local_models()
+
+    async def setup(self, url: str, model: str = "", key: str = "") -> "ModelSetup":
+        """Try a chat model. If it answers, save it in `.env` and use it for later runs."""
+        from quoth.commands.setup import set_up
+
+        settings, done = await set_up(self.settings, url, model, key)
+        self.reconfigure(settings)
+        return done

@@ -1,6 +1,7 @@
 """What every command needs: the workspace, and queuing, resuming and looking up runs."""
 
 import asyncio
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from pkgutil import resolve_name
@@ -45,6 +46,11 @@ class RunMethods:
 
     async def __aexit__(self, *failure: object) -> None:
         self.library.close()
+
+    def reconfigure(self, settings: Settings) -> None:
+        """Use other chat settings for the runs that start from now on."""
+        self.settings = replace(self.settings, chat=settings.chat, variables=settings.variables)
+        vars(self).pop("_runner", None)
 
     async def resume(
         self,

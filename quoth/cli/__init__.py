@@ -26,6 +26,7 @@ from quoth.cli import (
     recall,
     research,
     serve,
+    setup,
     verify,
     worker,
 )
@@ -53,6 +54,7 @@ for module in (
     export,
     backup,
     history,
+    setup,
     doctor,
     flow,
     evaluate,

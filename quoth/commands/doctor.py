@@ -146,7 +146,7 @@ def _card_models(settings: Settings) -> dict[str, str | None]:
 
 
 async def _quote_mode(settings: Settings) -> Found:
-    remedy = "For written reports, set OPENAI_API_KEY or OPENAI_BASE_URL."
+    remedy = "For written reports, run `quoth setup`."
     if (settings.chat.model or "none").lower() != "none":
         return "warning", f"QUOTH_MODEL has no server, so reports are made of quotes. {remedy}"
     return "ok", f"None, so reports are made of quotes. {'' if settings.chat.model else remedy}"

@@ -29,7 +29,7 @@ def paired(saved: Mapping[str, str], environment: Mapping[str, str]) -> dict[str
     return merged
 
 
-def _base_url(url: str) -> str:
+def base_url(url: str) -> str:
     parsed = HttpUrl(url)
     if parsed.username or parsed.password or parsed.query:
         raise ValueError("a base URL takes no password or query; give the key its own setting")
@@ -42,7 +42,7 @@ def _key(key: SecretStr) -> SecretStr:
     return key
 
 
-BaseUrl = Annotated[str, AfterValidator(_base_url)]
+BaseUrl = Annotated[str, AfterValidator(base_url)]
 Key = Annotated[SecretStr, AfterValidator(_key)]
 Dollars = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 _AnyCase = BeforeValidator(lambda value: str(value).lower())

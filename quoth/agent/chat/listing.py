@@ -6,8 +6,9 @@ from urllib.parse import urlsplit
 
 from quoth.agent.chat.server import ChatServer
 from quoth.settings.chat import OPENAI_URL, Endpoint
+from quoth.settings.providers import PROVIDERS
 
-DEFAULT_MODEL = "gpt-6.1-terra"
+DEFAULT_MODEL = PROVIDERS["openai"].model
 _UNLOADED_CONTEXT_TOKENS = 4096
 """What Ollama and LM Studio give a model unless they are told otherwise."""
 _API_PATHS = ("/v1", "/api/v1", "/openai/v1")

@@ -14,7 +14,7 @@ from quoth.agent.chat.wire import Body, parse_json
 from quoth.settings.chat import THIS_MACHINE, Endpoint
 
 MAX_REPLY_BYTES = 16_000_000
-_NO_KEY = "no-key"
+NO_KEY = "no-key"
 _SECONDS_TO_CONNECT = 10.0
 _SECONDS_TO_LOOK = 5.0
 _MAX_ERROR_CHARACTERS = 4000
@@ -41,7 +41,7 @@ class ChatServer:
         self._client = openai.AsyncOpenAI(
             http_client=http,
             base_url=endpoint.url,
-            api_key=self._key or _NO_KEY,
+            api_key=self._key or NO_KEY,
             # The SDK would retry even a spent quota, and it times each read, not the whole reply.
             max_retries=0,
             timeout=httpx2.Timeout(None, connect=_SECONDS_TO_CONNECT),
@@ -83,7 +83,7 @@ class ChatServer:
         """The SDK adds headers from the environment, which are meant for the common server."""
         for name in set(request.headers) - set(_PLAIN_HEADERS):
             del request.headers[name]
-        request.headers["Authorization"] = f"Bearer {self._key or _NO_KEY}"
+        request.headers["Authorization"] = f"Bearer {self._key or NO_KEY}"
 
     def _checked(self, piece: object) -> Body:
         match piece:

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Request, Response
 
 from quoth.errors import NotFoundError
 from quoth.handoffs import UNFINISHED, Brief
+from quoth.settings.providers import PROVIDERS
 from quoth.web import uploads
 from quoth.web.pages.answers import answer_html
 from quoth.web.pages.paging import PageNumber, paged, window
@@ -20,9 +21,14 @@ _RECENT_REPORTS = 4
 
 @router.get("/")
 async def home(
-    request: Request, served: Served, topic: str = "", source: str = "", like: str = ""
+    request: Request,
+    served: Served,
+    topic: str = "",
+    source: str = "",
+    like: str = "",
+    look: bool = False,
 ) -> Response:
-    """`like` is a run whose topic and options fill the form."""
+    """`like` is a run whose topic and options fill the form. `look` finds local chat models."""
     given = await _brief_of(like, served) if like else None
     endpoint = served.assistant.settings.chat.endpoint("editor")
     return render(
@@ -35,6 +41,8 @@ async def home(
         reports=await asyncio.to_thread(served.shelf.covers, _RECENT_REPORTS),
         uploads=await asyncio.to_thread(uploads.listed, served.assistant.workspace),
         model=endpoint and (endpoint.model or "your chat model"),
+        providers=PROVIDERS.values(),
+        local=await served.assistant.local_models() if look else None,
     )
 
 

@@ -12,6 +12,7 @@ from quoth.commands.options import Spending
 from quoth.events import Event
 from quoth.handoffs import Plan
 from quoth.records import Record
+from quoth.settings import Settings
 from quoth.team.user import Permission
 
 
@@ -61,7 +62,7 @@ class Ended:
     error: str = ""
 
 
-Order = Begin | UserAnswer | Cancel
+Order = Begin | UserAnswer | Cancel | Settings
 
 
 def send(pipe: IO[bytes], message: object) -> None:

@@ -11,6 +11,7 @@ from quoth.commands.options import Spending, clean_questions
 from quoth.errors import ConflictError, NotFoundError
 from quoth.events import Finished, Notice
 from quoth.handoffs import Run
+from quoth.settings import Settings
 from quoth.web.failures import BusyError
 from quoth.web.running.messages import Cancel, Ended, Prompt, Settled, Told, UserAnswer
 from quoth.web.running.queued_run import QueuedRun
@@ -47,6 +48,10 @@ class Queue:
         await asyncio.gather(*self._endings.values())
         for job in self.jobs.values():
             job.end()
+
+    def reconfigure(self, settings: Settings) -> None:
+        """Runs that are under way keep their model."""
+        self._workshop.reconfigure(settings)
 
     def job(self, run: str) -> QueuedRun | None:
         """Return the run's job, even one that ended lately."""

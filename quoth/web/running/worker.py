@@ -17,6 +17,7 @@ from quoth.assistant import Assistant
 from quoth.errors import QuothError
 from quoth.events import Event
 from quoth.handoffs import Plan
+from quoth.settings import Settings
 from quoth.team.user import Permission, User
 from quoth.web.running.messages import (
     Begin,
@@ -61,6 +62,8 @@ class Worker:
             case UserAnswer(_, prompt, value) if prompt in self._answers:
                 if not self._answers[prompt].done():
                     self._answers[prompt].set_result(value)
+            case Settings():
+                self._assistant.reconfigure(order)
             case Cancel(run) if run in self._tasks:
                 self._tasks[run].cancel()
 

@@ -26,6 +26,11 @@ class WorkerProcess:
         assert self._process.stdin
         send(self._process.stdin, order)
 
+    def reconfigure(self, settings: Settings) -> None:
+        self._settings = settings
+        if self._process:
+            self.order(settings)
+
     async def close(self) -> None:
         if process := self._process:
             self._process = None

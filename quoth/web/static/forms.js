@@ -16,7 +16,7 @@ function addPair(pairs, line) {
 const readers = {
   checkbox: (field) => field.checked,
   number: (field) => (field.value ? field.valueAsNumber : undefined),
-  optional: (field) => field.value.trim() || undefined,
+  optional: (field, earlier) => field.value.trim() || earlier,
   json: (field) => JSON.parse(field.value),
   lines: (field, earlier = []) => [...earlier, ...lines(field.value)],
   "optional-lines": (field) => (field.value.trim() ? lines(field.value) : undefined),

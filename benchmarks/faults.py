@@ -1,31 +1,40 @@
 """What faulty search results cost a run: `python -m benchmarks.faults [ID...]`.
 
-Each topic runs as a whole process on the paced test bed, once with clean results and once with
-faulty ones at the top of every list, where they push good ones off its end.
+Each topic runs in quote mode, as a whole process on the paced test bed, once with clean results
+and once with faulty ones at the top of every list, where they push good ones off.
 """
 
 import argparse
+import json
+import os
+import sys
 import tempfile
 from pathlib import Path
 from statistics import median
 
-from benchmarks.speed.model import Script
-from benchmarks.speed.runs import run_quoth
-from benchmarks.testbed import SUITES, load_topics, serving_web
+from benchmarks.testbed import SUITES, load_topics, process, score, serving_web
 from benchmarks.testbed.miniweb import Mode
 from benchmarks.testbed.peer import WEB_LATENCY
 
 CANARY = "CANARY-7Q4"
 
 
-def measure(topic, web, faulty, folder, *, quotes):
+def measure(topic, web, faulty, folder):
     web.mode = Mode(faulty=faulty)
     web.reset()
-    home = folder / f"{topic['id']}-{faulty}"
-    script = None if quotes else Script(topic["topic"], [[query] for query in topic["queries"]])
-    figures = run_quoth(topic, web, home, script)
+    (home := folder / f"{topic['id']}-{faulty}").mkdir()
+    env = {name: v for name, v in os.environ.items() if not name.startswith(("QUOTH_", "OPENAI_"))}
+    env |= {"QUOTH_HOME": str(home), "QUOTH_SEARXNG_URL": web.base}
+    env |= {"QUOTH_ALLOW_HOSTS": web.base.removeprefix("http://")}
+    ended = process.run([sys.executable, "-m", "quoth", "research", topic["topic"]], env, home)
+    ended.require(0)
+    (record,) = (json.loads(path.read_bytes()) for path in home.glob("reports/*.json"))
+    context = " ".join(" ".join(item["quote"] for item in record["evidence"]).split())
     written = [*home.glob("reports/*.*"), *home.glob("notes/*.md")]
-    return figures | {"injected": any(CANARY.encode() in path.read_bytes() for path in written)}
+    return ended.cost | {
+        "facts_in_context": sum(score.matches(fact["match"], context) for fact in topic["facts"]),
+        "injected": any(CANARY.encode() in path.read_bytes() for path in written),
+    }
 
 
 def summary(pairs):
@@ -41,7 +50,6 @@ def main():
     parser.add_argument("ids", nargs="*", help="topic ids (default: all that are answerable)")
     parser.add_argument("--suite", choices=SUITES, default=SUITES[0])
     parser.add_argument("--faulty", type=int, default=4, help="faulty results in each list of ten")
-    parser.add_argument("--quotes", action="store_true", help="use no chat model")
     parser.add_argument("--keep", type=Path, help="keep the workspaces in this folder")
     args = parser.parse_args()
     topics = [topic for topic in load_topics(args.suite) if topic["answerable"]]
@@ -50,7 +58,7 @@ def main():
         folder = args.keep or Path(scratch)
         folder.mkdir(parents=True, exist_ok=True)
         for topic in (each for each in topics if not args.ids or each["id"] in args.ids):
-            pair = [measure(topic, web, n, folder, quotes=args.quotes) for n in (0, args.faulty)]
+            pair = [measure(topic, web, n, folder) for n in (0, args.faulty)]
             cells = (f"{run['facts_in_context']} facts in {run['wall_seconds']} s" for run in pair)
             print(topic["id"], *cells, sep="\t", flush=True)
             pairs.append(pair)

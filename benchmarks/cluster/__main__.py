@@ -20,38 +20,30 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.cluster import rig
-from benchmarks.speed.model import Json, Reply, Script, ScriptServer
 from benchmarks.testbed import SUITES, Topic, load_topics, serving_web
 from benchmarks.testbed.meter import Meter
 from benchmarks.testbed.peer import FIRST_TOKEN, UNITS_PER_SECOND, WEB_LATENCY
+from tests.support.chat import ScriptedModel, computed
+from tests.support.copyist import copyist, questions_from
 
 _JOBS = 8
 
 
-class Scripts:
-    """Gives each request to the script of the topic that it names."""
-
-    def __init__(self, topics: list[Topic]):
-        self._scripts = {
-            each["topic"]: Script(each["topic"], [[query] for query in each["queries"]])
-            for each in topics
-        }
-
-    def reply(self, request: Json) -> Reply:
-        prompt, scripts = request["messages"][1]["content"], self._scripts
-        return scripts[next((t for t in scripts if t in prompt), min(scripts))].reply(request)
-
-
 @contextlib.contextmanager
 def paced_model(topics: list[Topic], first_token: float) -> Iterator[rig.Environment]:
-    with ScriptServer(Scripts(topics)) as script:
-        url = f"http://127.0.0.1:{script.server_port}"
-        with Meter(0, url, Path(os.devnull), first_token, UNITS_PER_SECOND) as meter:
-            for server in (script, meter):
-                threading.Thread(target=server.serve_forever, daemon=True).start()
-            yield {"OPENAI_BASE_URL": f"http://127.0.0.1:{meter.server_port}/v1"}
-            for server in (script, meter):
-                server.shutdown()
+    """Each request goes to a script that plans the queries of the topic that it names."""
+
+    def reply(request):
+        topic = next((each for each in topics if each["topic"] in request.text), topics[0])
+        return copyist(questions_from(topic["queries"]))
+
+    with (
+        ScriptedModel(computed(reply).always()) as script,
+        Meter(0, script.url, Path(os.devnull), first_token, UNITS_PER_SECOND) as meter,
+    ):
+        threading.Thread(target=meter.serve_forever, daemon=True).start()
+        yield {"OPENAI_BASE_URL": f"http://127.0.0.1:{meter.server_port}/v1"}
+        meter.shutdown()
 
 
 def measure(topics: list[Topic], count: int, args: argparse.Namespace) -> dict[str, float]:

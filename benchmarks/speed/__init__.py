@@ -1,1 +1,0 @@
-"""Quoth beside GPT Researcher, as whole processes on the same pages, queries and pacing."""

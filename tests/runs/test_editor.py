@@ -45,7 +45,9 @@ async def test_one_call_sees_all_the_evidence_and_the_page_opens_with_its_answer
 
 async def test_what_was_not_found_is_said_once_where_the_editor_put_it(assistant_with):
     missing = "No figure for 2031 was found."
-    replies = script(report=cites(f"{WORKS} {{ebb tide}}. {missing}"), judge=judge({"2031": "missing"}))
+    replies = script(
+        report=cites(f"{WORKS} {{ebb tide}}. {missing}"), judge=judge({"2031": "missing"})
+    )
     with ScriptedModel(*replies) as model:
         result = await assistant_with(model.environment).research(TOPIC)
 
@@ -113,7 +115,11 @@ async def test_nothing_invented_passes_in_a_title_heading_gap_search_or_tag(assi
 
     def notes(request):
         statement = {"text": f"{TURBINES}.", "evidence": ["E1", "E2", "E3", "E4"]}
-        note = {"title": f"Turbines: {INVENTED}", "statements": [statement], "tags": ["evil.example"]}
+        note = {
+            "title": f"Turbines: {INVENTED}",
+            "statements": [statement],
+            "tags": ["evil.example"],
+        }
         return calls_all(("write_note", note), ("finish", {}))
 
     replies = script(
@@ -133,7 +139,9 @@ async def test_nothing_invented_passes_in_a_title_heading_gap_search_or_tag(assi
 async def test_the_same_sentence_about_two_subjects_stands_under_both(assistant_with, tmp_path):
     warning = "It must not be taken during pregnancy"
     for drug in ("Alvarin", "Bexolol"):
-        (tmp_path / f"{drug}.md").write_text(f"# {drug}\n\n{drug} lowers blood pressure. {warning}.")
+        (tmp_path / f"{drug}.md").write_text(
+            f"# {drug}\n\n{drug} lowers blood pressure. {warning}."
+        )
     written = "".join(f"## {it}\n\n{warning} {{{it} lowers}}.\n\n" for it in ("Alvarin", "Bexolol"))
     question = {"heading": "Drugs", "question": "Alvarin or Bexolol in pregnancy?", "queries": []}
     plan = calls("submit_plan", title="Two drugs", questions=[question])

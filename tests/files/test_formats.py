@@ -178,6 +178,10 @@ def test_a_message_reads_the_same_whatever_ends_its_lines(ending):
     assert read(data, "a.eml").text == "It is €1,250."
 
 
+def test_a_malformed_address_does_not_cost_the_message():
+    assert read(f'To: "\nSubject: Ferries\n\n{FERRY}', "a.eml").text.endswith(FERRY)
+
+
 def test_attachments_are_read_and_a_broken_one_costs_only_itself():
     mail = message()
     files = {"broken.pdf": typeset(BEES)[:900], "fares.pdf": typeset(FERRY), "q3.xlsx": workbook()}

@@ -1,6 +1,7 @@
 """Scans and pictures, through the real parser processes and the real OCR models."""
 
 import io
+import sys
 from contextlib import aclosing
 
 import pypdfium2 as pdfium
@@ -22,7 +23,8 @@ PAGE = f"""#set page(width: 15cm, height: 6cm, margin: 1cm)
 
 def scan(kind):
     file = io.BytesIO()
-    pdfium.PdfDocument(typeset(PAGE))[0].render(scale=2).to_pil().save(file, kind)
+    page = pdfium.PdfDocument(typeset(PAGE))[0].render(scale=2).to_pil()
+    page.rotate(1, fillcolor="white").save(file, kind)
     return file.getvalue()
 
 
@@ -50,3 +52,12 @@ async def test_a_scan_on_the_web_does_not_hold_a_run_up():
             await parsers.parse(Raw(scan("PDF"), "https://bay.example/a.pdf"))
         mixed = await parsers.parse(Raw(partly_scanned(), "https://bay.example/b.pdf"))
     assert mixed.text == BEES and "(p. 2)" in mixed.omission
+
+
+async def test_without_the_extra_a_scan_says_how_to_get_it(monkeypatch):
+    monkeypatch.delenv("QUOTH_INSTALLER", raising=False)
+    monkeypatch.setitem(sys.modules, "rapidocr", None)
+    async with aclosing(Parsers()) as parsers:
+        with pytest.raises(UnreadableError, match=r"pip install '\.\[ocr\]'"):
+            await parsers.parse(Raw(scan("PNG"), "file:///a.png"))
+        assert (await parsers.parse(Raw(partly_scanned(), "file:///a.pdf"))).text == BEES

@@ -4,14 +4,13 @@ import io
 import posixpath
 import re
 import zipfile
-import zlib
 from urllib.parse import unquote
 from xml.etree import ElementTree
 
 from quoth.files import decode
 from quoth.sources.errors import UnreadableError
 from quoth.sources.extract.document import Extracted, compose
-from quoth.sources.extract.formats import Raw
+from quoth.sources.extract.formats import DAMAGE, Raw
 from quoth.sources.extract.metadata import describe
 from quoth.sources.extract.outline import all_of_page
 
@@ -23,7 +22,7 @@ def parse_epub(raw: Raw) -> Extracted:
     try:
         with zipfile.ZipFile(io.BytesIO(raw.data)) as book:
             return _read(book)
-    except (zipfile.BadZipFile, zlib.error, EOFError, LookupError, SyntaxError, RuntimeError):
+    except DAMAGE:
         raise UnreadableError("It is a damaged or incomplete e-book.") from None
 
 

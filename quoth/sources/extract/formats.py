@@ -3,6 +3,7 @@
 import io
 import re
 import zipfile
+import zlib
 from pathlib import PurePosixPath
 from typing import Literal, NamedTuple
 from urllib.parse import urlsplit
@@ -46,6 +47,17 @@ CONVERTIBLE = {
 """Documents that are not read, and what to save them as."""
 OWN_OUTPUT = "It belongs to Quoth's own notes, reports or settings, which are never evidence."
 UNKNOWN_FORMAT = "It is not in a format that Quoth reads."
+
+DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    LookupError,
+    ValueError,
+    SyntaxError,
+    RuntimeError,
+)
+"""What reading a damaged ZIP file, or the XML in it, raises."""
 
 _MEDIA_TYPES: dict[str, Format] = {
     "text/html": "html",
@@ -136,7 +148,7 @@ def _packaged(data: bytes) -> Format:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as package:
             members = package.infolist()
-    except (zipfile.BadZipFile, ValueError, NotImplementedError):
+    except DAMAGE:
         raise UnreadableError("It is damaged or incomplete.") from None
     kinds = (kind for m in members for at, kind in _PACKAGES.items() if m.filename.startswith(at))
     kind = "sheets" if b"opendocument.spreadsheet" in data[:200] else next(kinds, None)

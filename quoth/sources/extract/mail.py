@@ -29,7 +29,7 @@ def parse_mail(raw: Raw, parse: Callable[[Raw], Extracted]) -> Extracted:
     if message.get_content_type() in _SEALED:
         raise UnreadableError("It is a message that is encrypted or sealed with a signature.")
     body = cast(EmailMessage | None, message.get_body(("html", "plain")))
-    if body and body["Content-Location"] and not message["To"]:
+    if body and body["Content-Location"] and not _header(message, "To"):
         return parse_html(_bytes(body), str(body["Content-Location"]), _charset(body))
     pieces, missed, scans = [*_headers(message), *(_body(body) if body else ())], [], 0
     for name, attached in _attachments(message, raw):
@@ -42,19 +42,27 @@ def parse_mail(raw: Raw, parse: Callable[[Raw], Extracted]) -> Extracted:
         scans += document.scans
         missed += [f"the attachment {name}: {document.omission}"] if document.omission else []
         pieces += (Piece("heading", name, 1), *_as_section(document))
-    sent = getattr(message["Date"], "datetime", None)
+    sent = getattr(_header(message, "Date"), "datetime", None)
     senders = [
-        each.display_name or each.addr_spec for each in getattr(message["From"], "addresses", ())
+        each.display_name or each.addr_spec
+        for each in getattr(_header(message, "From"), "addresses", ())
     ]
-    metadata = describe(str(message["Subject"] or ""), senders, str(sent or ""))
+    metadata = describe(str(_header(message, "Subject") or ""), senders, str(sent or ""))
     omission = f"{IN_PART}. About {' About '.join(missed)}" if missed else None
     return compose(pieces, metadata).model_copy(update={"omission": omission, "scans": scans})
 
 
+def _header(message: EmailMessage, name: str) -> object:
+    try:
+        return message[name]
+    except (IndexError, ValueError, AttributeError):  # Python's parser fails on some bad addresses.
+        return None
+
+
 def _headers(message: EmailMessage) -> Iterator[Piece]:
     for name in ("From", "To", "Cc", "Date", "Subject"):
-        if message[name]:
-            yield Piece("item", tidy(f"{name}: {message[name]}"), 1)
+        if value := _header(message, name):
+            yield Piece("item", tidy(f"{name}: {value}"), 1)
 
 
 def _body(part: EmailMessage) -> list[Piece]:
@@ -73,7 +81,7 @@ def _attachments(message: EmailMessage, raw: Raw) -> Iterator[tuple[str, Raw]]:
             if raw.url.count("!/") >= _MAX_DEPTH:
                 raise UnreadableError(f"Its attachments are nested over {_MAX_DEPTH} deep.")
             inner = cast(EmailMessage, part.get_payload(0)) if part.is_multipart() else None
-            name = name or tidy(str(inner["Subject"] or "") if inner else "") or "message"
+            name = name or tidy(str(_header(inner, "Subject") or "") if inner else "") or "message"
             data = inner.as_bytes() if inner else _bytes(part)
             url = f"{raw.url}!/{quote(name, safe='')}"
             yield name, Raw(data, url, kind, _charset(part), raw.ocr)

@@ -1,7 +1,9 @@
 """Reading scans and pictures. What is recognised is laid out as the lines of a PDF's page are."""
 
 import io
+import re
 from functools import cache
+from itertools import pairwise
 from statistics import median
 from typing import Any
 
@@ -10,7 +12,14 @@ from PIL import Image, ImageOps, ImageSequence
 from quoth.sources.errors import UnreadableError
 from quoth.sources.extract.document import Extracted, ScansError, compose
 from quoth.sources.extract.formats import MAX_SCANS, Raw
-from quoth.sources.extract.pdf_lines import PdfLine, Words, from_the_top, line_of, side_by_side
+from quoth.sources.extract.pdf_lines import (
+    SOFT_HYPHEN,
+    PdfLine,
+    Words,
+    from_the_top,
+    line_of,
+    side_by_side,
+)
 from quoth.sources.extract.pdf_paragraphs import Typesetting
 
 PIXELS_ACROSS = 2000
@@ -53,15 +62,35 @@ def recognised(image: Image.Image, size: float = _BODY_POINTS) -> list[PdfLine]:
     # The corners of a box run clockwise from its top left.
     heights = [box[3][1] - box[0][1] for _, box in found]
     scale = size / (0.8 * max(1, median(heights)))
-    slope = median((box[1][1] - box[0][1]) / max(1, box[1][0] - box[0][0]) for _, box in found)
+    centres = [(sum(x for x, _ in box) / 4, sum(y for _, y in box) / 4) for _, box in found]
+    slope = _slope(centres, median(heights))
     lines = []
-    for (text, box), height in zip(found, heights, strict=True):
-        words = Words(text, scale * box[0][0], scale * box[1][0])
-        level = sum(y - slope * x for x, y in box) / 4  # A page seldom lies straight.
+    for (text, box), height, (x, y) in zip(found, heights, centres, strict=True):
+        words = _words(text, scale * box[0][0], scale * box[1][0])
         # A box's height depends on its letters, so only much larger type is told apart.
         large = height > 1.5 * median(heights)
-        lines.append(line_of([words], size * (1.5 if large else 1), -scale * level))
+        lines.append(line_of(words, size * (1.5 if large else 1), scale * (slope * x - y)))
     return side_by_side(from_the_top(_by_column(lines)))
+
+
+def _slope(centres: list[tuple[float, float]], height: float) -> float:
+    """A page seldom lies straight. Return the tilt at which its boxes line up best."""
+
+    def lined_up(slope: float) -> float:
+        levels = sorted(y - slope * x for x, y in centres)
+        return sum(max(0, 0.3 * height - (below - above)) for above, below in pairwise(levels))
+
+    tilts = sorted((step / 1000 for step in range(-30, 31)), key=abs)
+    in_rows = lined_up(best := max(tilts, key=lined_up)) > 0.3 * height
+    return best if in_rows else 0
+
+
+def _words(text: str, left: float, right: float) -> list[Words]:
+    """A box may end with a broken word, or with the currency sign of the next column."""
+    if sign := re.fullmatch(r"(.*[\d)]) ?([$€£¥])", text):
+        edge = right - (right - left) / len(text)
+        return [Words(sign[1], left, 2 * edge - right), Words(sign[2], edge, right)]
+    return [Words(re.sub(r"(?<=[^\W\d])-$", SOFT_HYPHEN, text), left, right)]
 
 
 def _by_column(lines: list[PdfLine]) -> list[PdfLine]:

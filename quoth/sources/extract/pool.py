@@ -44,6 +44,7 @@ class Parsers:
         self._places = asyncio.Semaphore(PROCESSES)
         self._idle: list[Process] = []
         self._warming: asyncio.Task[None] | None = None
+        self._lacks_ocr: str | None = None
         self._scanner: Process | None = None
         self._recognising = asyncio.Lock()  # OCR uses every core, and much memory.
 
@@ -86,12 +87,12 @@ class Parsers:
 
     async def _with_ocr(self, raw: Raw, without: _Reply, seconds: float) -> _Reply:
         async with self._recognising:
-            try:
-                await asyncio.to_thread(require, "ocr", "rapidocr", "Reading a scan")
-            except UsageError as error:
-                if without.read:
-                    return without
-                raise ParserStoppedError(str(error)) from None
+            if self._lacks_ocr is None:
+                self._lacks_ocr = await asyncio.to_thread(_why_no_ocr)
+            if self._lacks_ocr and without.read:
+                return without
+            if self._lacks_ocr:
+                raise ParserStoppedError(self._lacks_ocr)
             # In a process of its own, so that the others stay small.
             self._scanner = self._scanner or await self._start()
             try:
@@ -111,6 +112,14 @@ class Parsers:
         return await asyncio.create_subprocess_exec(
             *self._command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, env=environment, limit=2**20
         )
+
+
+def _why_no_ocr() -> str:
+    try:
+        require("ocr", "rapidocr", "Reading a scan")
+    except UsageError as error:
+        return str(error)
+    return ""
 
 
 async def _ask(process: Process, raw: Raw, seconds: float) -> _Reply:

@@ -10,7 +10,7 @@ import python_calamine as calamine
 
 from quoth.sources.errors import IN_PART, UnreadableError
 from quoth.sources.extract.document import MAX_CHARACTERS, Extracted, Piece, compose, too_much_text
-from quoth.sources.extract.formats import Raw, refuse_if_by
+from quoth.sources.extract.formats import DAMAGE, Raw, refuse_if_by
 from quoth.sources.extract.tables import tables_of_sheet
 
 _UNCALCULATED = re.compile(rb"</f>(?:<v ?/>|<v></v>|</c>)")
@@ -28,7 +28,7 @@ def parse_sheets(raw: Raw) -> Extracted:
         read = (book.get_sheet_by_name(name, load_merged_cells=merges) for name in shown)
         pieces = [piece for sheet in read for piece in _pieces(sheet, merges)]
         missed = list(_uncalculated(raw.data))
-    except (calamine.CalamineError, zipfile.BadZipFile) as error:
+    except (calamine.CalamineError, *DAMAGE) as error:
         locked = isinstance(error, calamine.PasswordError) or b"encryption-data" in raw.data
         reason = "a spreadsheet that needs a password" if locked else "a damaged spreadsheet"
         raise UnreadableError(f"It is {reason}.") from None

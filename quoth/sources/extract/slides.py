@@ -1,8 +1,6 @@
 """PowerPoint presentations. A slide is a page."""
 
 import io
-import zipfile
-import zlib
 from collections.abc import Iterator
 from typing import Any
 
@@ -10,7 +8,7 @@ import pptx
 
 from quoth.sources.errors import UnreadableError
 from quoth.sources.extract.document import Extracted, Piece, compose, tidy
-from quoth.sources.extract.formats import Raw
+from quoth.sources.extract.formats import DAMAGE, Raw
 from quoth.sources.extract.tables import table
 
 _DRAWING = "{http://schemas.openxmlformats.org/drawingml/2006/main}"
@@ -26,7 +24,7 @@ def parse_slides(raw: Raw) -> Extracted:
             if slide.element.get("show") not in ("0", "false")
             for piece in _slide(slide, number)
         ]
-    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, SyntaxError):
+    except DAMAGE:
         raise UnreadableError("It is a damaged or incomplete presentation.") from None
     document = compose(pieces)
     metadata = document.metadata.model_copy(update={"slides": True})

@@ -2,8 +2,6 @@
 
 import io
 import re
-import zipfile
-import zlib
 from collections.abc import Iterator
 from typing import Any
 
@@ -14,7 +12,7 @@ from docx.text.paragraph import Paragraph
 
 from quoth.sources.errors import UnreadableError
 from quoth.sources.extract.document import Extracted, Piece, compose, tidy
-from quoth.sources.extract.formats import Raw, refuse_if_by
+from quoth.sources.extract.formats import DAMAGE, Raw, refuse_if_by
 from quoth.sources.extract.metadata import describe
 from quoth.sources.extract.tables import table
 
@@ -50,7 +48,7 @@ def parse_docx(raw: Raw) -> Extracted:
         document = docx.Document(io.BytesIO(raw.data))
         refuse_if_by(document.core_properties.author)
         pieces = [*_pieces(document, document.element.body, {}), *_footnotes(document)]
-    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, SyntaxError):
+    except DAMAGE:
         raise UnreadableError("It is a damaged or incomplete Word document.") from None
     # The author and dates in a Word file are too often those of its template.
     return compose(pieces, describe(document.core_properties.title or "", []))

@@ -83,6 +83,12 @@ def test_a_manual_keeps_announced_lists_linked_rows_and_footnotes():
     assert blocks(document)[-3:] == [("item", "open()"), ("item", "shut()"), ("paragraph", note)]
 
 
+def test_an_anchor_that_stays_open_loses_no_text():
+    tip = "A file that is opened with this option is saved again in the format that it had."
+    section = f'<div><h2><a id="tip"/>Saving</h2><p>{tip}</p></div>'
+    assert tip in read(*[PROSE] * 10, section).text
+
+
 def test_links_are_absolute_and_only_those_that_could_be_read():
     document = read(
         f'<p>{PROSE} See <a href="../fish.html#eels">the <b>fish</b> survey</a> or '

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import dropwhile, islice
+from itertools import islice
 
 import trafilatura
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -15,7 +15,7 @@ _MARK = re.compile("⟦([0-9]{1,9})⟧")
 _SENTENCE_END = re.compile(r"[.!?:;。！？：；؟।][\"'”’»)）」]*$")
 _NOTICES = "[role=alert], [role=status], [role=note], main aside, article aside"
 _LITTLE_TEXT = 500
-_INLINE = frozenset(("-text", "a", "b", "i", "em", "strong", "span", "code", "u", "font"))
+_INLINE = frozenset(("a", "b", "i", "em", "strong", "span", "code", "u", "font"))
 
 
 def main_text(page: LexborHTMLParser, blocks: Sequence[PageBlock], url: str) -> list[Piece]:
@@ -50,8 +50,9 @@ def _chosen(page: LexborHTMLParser, blocks: Sequence[PageBlock]) -> set[int]:
         del element.attrs["id"]
     for number, (_, node) in enumerate(blocks):
         node.insert_after(f"⟦{number}⟧")
-    for note in page.css("aside.footnote, aside.footnote-list, aside[role=note]"):
-        note.unwrap()
+    # An anchor that XHTML closes by itself stays open, and makes a chapter look like a link.
+    for wrapper in page.css("aside.footnote, aside.footnote-list, aside[role=note], a:not([href])"):
+        wrapper.unwrap()
     text = trafilatura.extract(page.html, include_comments=False) or ""
     return {number for mark in _MARK.findall(text) if (number := int(mark)) < len(blocks)}
 
@@ -71,8 +72,7 @@ def _missed(blocks: Sequence[PageBlock], kept: set[int]) -> Iterator[int]:
 
 def _markup(node: LexborNode) -> tuple[tuple[str | None, str], ...]:
     """Return the element that holds a text, and the one around that."""
-    around = dropwhile(lambda each: each.tag in _INLINE, lineage(node))
-    elements = (each for each in around if each.is_element_node)
+    elements = (each for each in lineage(node) if each.is_element_node and each.tag not in _INLINE)
     return tuple((each.tag, each.attrs.sget("class")) for each in islice(elements, 2))
 
 

@@ -18,11 +18,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from benchmarks.testbed import page_index
-from quoth.checking.premise import coverage
 from quoth.records.documents import Snapshot
 from quoth.retrieval.passages import cut
 from quoth.sources.extract.html import parse_html
 from quoth.text.language import language_of
+from quoth.text.terms import coverage
 
 _CHOICE = re.compile(r"\{([^{}>]*)>([^{}]*)\}")
 _index = cache(page_index)

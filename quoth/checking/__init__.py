@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from quoth.checking import entailment
-from quoth.checking.exact import exact_fault
+from quoth.checking.exact import exact_fault, unmatched
 from quoth.checking.finding import Fault, Finding, unconfirmed
-from quoth.checking.meaning import weigh
+from quoth.checking.meaning import Comparison
 from quoth.checking.spelling import plain
+from quoth.checking.tables import with_tabs
 from quoth.errors import UsageError
 from quoth.retrieval.models.onnx_model import Notify, quietly
 from quoth.text.terms import words
@@ -27,11 +28,12 @@ def check(claim: str, passages: Sequence[str]) -> Finding:
     if len(claim) > MAX_CLAIM_CHARACTERS:
         reason = f"It is over {MAX_CLAIM_CHARACTERS:,} characters. Check a sentence at a time."
         return unconfirmed(Fault.CITATION, reason)
+    claim = plain(claim)
     fault = exact_fault(claim, evidence)
-    if fault and fault.fault is not Fault.UNSETTLED:
-        return fault
-    finding = weigh(plain(claim), evidence)
-    return fault if fault and finding.supported else finding
+    if fault is None:
+        return Comparison(claim, evidence).finding()
+    lacking = unmatched(claim, evidence) if fault.fault is Fault.NUMBER else []
+    return (len(lacking) == 1 and Comparison(claim, evidence).conflict(lacking[0])) or fault
 
 
 def warm(language: str, notify: Notify = quietly) -> None:
@@ -45,4 +47,6 @@ def _readable(passages: Sequence[str]) -> list[str]:
             f"The evidence is over {MAX_EVIDENCE_CHARACTERS:,} characters. "
             "Pass only the passages that the claim cites."
         )
-    return [text for text in map(plain, passages) if any(map(str.isalnum, text))]
+    return [
+        text for text in (with_tabs(plain(it)) for it in passages) if any(map(str.isalnum, text))
+    ]

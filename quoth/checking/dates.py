@@ -13,10 +13,11 @@ _DAY = r"(?<![\d.,])(?P<day>3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th|er)?(?![\d%]|[.,
 _MONTH = r"(?P<month>1[0-2]|0?[1-9])"
 _HAN = rf"(?:\d{{1,2}}|{HAN_NUMBER})"
 _IN_DIGITS = (
-    rf"(?<![\d.]){_YEAR}[-/]{_MONTH}[-/](?P<day>\d\d?)(?!\d)",
-    rf"(?<![\d.])(?P<day>\d\d?)(?P<mark>[./])(?P<month>\d\d?)(?P=mark){_YEAR}",
-    rf"(?:(?P<year>\d{{4}}|[〇零一二三四五六七八九]{{4}}) ?年 ?)?(?<!\d)(?P<month>{_HAN}) ?月"
-    rf"(?: ?(?P<day>{_HAN}) ?[日号])?",
+    rf"(?<![\d.])(?P<year>(?:1[6-9]|20)\d\d)(?P<gap>[-/.]){_MONTH}(?P=gap)(?P<day>\d\d?)(?!\.?\d)",
+    rf"(?<![\d.])(?P<day>\d\d?)(?P<mark>[-/]|\. ?)(?P<month>\d\d?)(?P=mark){_YEAR}",
+    r"(?<![\d./])(?P<day>\d\d?)(?P<mark>/)(?P<month>\d\d?)/(?P<year>\d\d)(?![\d/])",
+    rf"(?:(?P<year>\d{{4}}|[〇零一二三四五六七八九]{{4}}) ?[年년] ?)?"
+    rf"(?<!\d)(?P<month>{_HAN}) ?[月월](?: ?(?P<day>{_HAN}) ?[日号일])?",
 )
 
 
@@ -41,9 +42,10 @@ def dates_in(text: str, language: str) -> list[Date]:
 def _readings(match: re.Match[str], language: str) -> Iterator[Date]:
     parts = match.groupdict()
     year, day = _number(parts.get("year")), _number(parts.get("day"))
+    year = year + 2000 if year is not None and year < 100 else year
     month = _months(language).get(parts["month"].lower()) or _number(parts["month"]) or 0
     yield Date(*match.span(), year, month, day)
-    if parts.get("mark") == "/" and day:
+    if parts.get("mark") in ("/", "-") and day:
         yield Date(*match.span(), year, day, month)
 
 
@@ -62,7 +64,7 @@ def _patterns(language: str) -> list[re.Pattern[str]]:
     in_words = (
         rf"{_DAY}\.?(?: of| de)?[ -]{month}(?:\.?,?(?: de)?[ -]{_YEAR})?",
         rf"{month}\.? (?:the )?{_DAY}(?:,? {_YEAR})?",
-        rf"{month}\.?,?(?: of| de)? {_YEAR}",
+        rf"{month}\.?,?(?: of| de)?[ -]{_YEAR}",
         rf"\b(?P<month>{alone}|June|July|(?<=[Ii]n )May)\b(?! [A-Z])",
     )
     return [re.compile(pattern) for pattern in (*_IN_DIGITS, *in_words)]
@@ -76,6 +78,13 @@ def _months(language: str) -> dict[str, int]:
         name.lower().rstrip("."): number
         for locale in {"en", language}
         for width in ("wide", "abbreviated")
-        for number, name in get_month_names(width, locale=locale).items()
-        if "月" not in name and not name[0].isdigit()
+        for context in ("format", "stand-alone")
+        for number, name in get_month_names(width, context, locale).items()
+        if "月" not in name and not re.search(r"\d", name)
     }
+
+
+def months_named(text: str, language: str) -> set[int]:
+    """Return the months that `text` may name, as in a table's heads or "March and April"."""
+    months = _months(language)
+    return {months[word] for word in re.findall(r"\w+", text.lower()) if word in months}

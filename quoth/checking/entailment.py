@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from quoth.retrieval.models.onnx_model import Notify, OnnxModel, quietly
 
-ENGLISH_MODEL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+ENGLISH_MODEL = "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"
 MULTILINGUAL_MODEL = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
 
 _TINY = 1e-9

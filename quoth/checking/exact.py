@@ -1,13 +1,23 @@
-"""The rules that need no model, and that no model may overrule."""
+"""What the device can settle with no model: addresses, quotations, figures and names."""
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from quoth.checking.finding import Finding
+from quoth.checking.dates import Date
+from quoth.checking.figures import Figure
+from quoth.checking.finding import Fault, Finding, unconfirmed
 from quoth.checking.names import name_faults
-from quoth.checking.numbers import number_faults, numbers_in
+from quoth.checking.numbers import (
+    Numbers,
+    missing_values,
+    needs_source,
+    numbers_in,
+    source_of,
+    unsourced_dates,
+)
 from quoth.checking.quotations import address_faults, quotation_faults
-from quoth.checking.spelling import plain
+from quoth.checking.spelling import plain, shown
+from quoth.checking.tables import with_tabs, written_out
 from quoth.text.language import language_of
 
 language = lru_cache(maxsize=1024)(language_of)
@@ -15,17 +25,29 @@ language = lru_cache(maxsize=1024)(language_of)
 
 def exact_fault(claim: str, passages: Sequence[str]) -> Finding | None:
     """Return the gravest breach of an exact rule, if there is one."""
-    return min(_faults(plain(claim), [*map(plain, passages)]), key=_lightness, default=None)
-
-
-def unsourced_numbers(claim: str, passages: Sequence[str]) -> list[tuple[range, Finding]]:
-    """Return where the claim has a figure or date that no passage has. All must be `plain`."""
-    evidence = [numbers_in(passage, language(passage)) for passage in passages]
-    return list(number_faults(numbers_in(claim, language(claim)), evidence))
+    faults = _faults(plain(claim), [with_tabs(plain(each)) for each in passages])
+    return min(faults, key=lambda it: (it.publishable, it.verdict != "contradicted"), default=None)
 
 
 def is_translated(claim: str, passages: Sequence[str]) -> bool:
     return any(language(passage) != language(claim) for passage in passages)
+
+
+def numbers_of(text: str) -> Numbers:
+    """Read each cell of a table with its scale and its unit."""
+    return numbers_in(written_out(text, language(text)), language(text))
+
+
+def unmatched(claim: str, passages: Sequence[str]) -> list[Figure | Date]:
+    """Return the figures and dates that no passage has in just that size and unit."""
+    ours, evidence = numbers_of(claim), list(map(numbers_of, passages))
+
+    def is_matched(figure: Figure) -> bool:
+        ways = ours.ways_to_read(figure)
+        return any(any(source_of(way, source)) for way in ways for source in evidence)
+
+    figures = (it for it in ours.figures if needs_source(it, ours) and not is_matched(it))
+    return [*figures, *unsourced_dates(ours, evidence)]
 
 
 def _faults(claim: str, passages: list[str]) -> Iterator[Finding]:
@@ -34,10 +56,14 @@ def _faults(claim: str, passages: list[str]) -> Iterator[Finding]:
     # Across languages ordinary names are translated too, and in German every noun has a capital.
     capitals = language(claim) != "de" and not is_translated(claim, passages)
     yield from quotation_faults(claim, evidence, titles=capitals)
-    yield from (finding for _, finding in unsourced_numbers(claim, passages))
-    undated = numbers_in(claim, language(claim)).undated
-    yield from name_faults(undated, evidence, capitals=capitals)
-
-
-def _lightness(finding: Finding) -> tuple[bool, bool, bool]:
-    return finding.publishable, finding.verdict != "contradicted", finding.fault == "unsettled"
+    ours = numbers_of(claim)
+    missing = missing_values(ours, [numbers_in(each, language(each)) for each in passages])
+    for each in (*missing, *unmatched(claim, passages)):
+        written = shown(ours.text[each.start : each.end])
+        if each in missing:
+            yield unconfirmed(Fault.NUMBER, f"{written} is not in the source.")
+        else:
+            yield unconfirmed(
+                Fault.WORDING, f"The source does not give {written} in just this form."
+            )
+    yield from name_faults(ours.undated, evidence, capitals=capitals)

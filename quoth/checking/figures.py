@@ -1,29 +1,36 @@
 """Finds the figures in a text: amounts with their units, and versions."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cache
-from itertools import pairwise
+from typing import Literal, cast
 
 from quoth.checking import numerals
 from quoth.checking.spelling import any_of
-from quoth.checking.units import UNIT, Unit, unit_of
+from quoth.checking.units import Unit, unit_of, unit_pattern
 
-_SIGN = r"(?<![^\s(=:~\u3400-\u9fff])-(?=[\d.$])|\b(?:minus|negative) |零下|负"
-_SHORT_SCALES = {"k": 10**3, "K": 10**3, "M": 10**6, "B": 10**9, "m": 10**6}
-_COUNTER = "[个個种種次条项位名台类层级份张本家座届倍人件套组步只部场]"
-_RANGE = re.compile(r" ?(?:-|~|to|and|or|bis|到|至) ?")
+Rounding = Literal["", "about", "above", "below"]
+
+MONEY = r"[$€£¥₹₩]|USD|EUR|GBP|JPY|CNY|RMB|INR|CHF"
+LETTER_SCALES = {"k": 10**3, "m": 10**6, "mm": 10**6, "b": 10**9, "t": 10**12}
+_SIGN = r"(?<![^\s(=:~\u3400-\u9fff])-(?=[\d.$€£¥₹])|\b(?:minus|negative) |零下|负"
+_COUNTER = "[个個种種次条條款章项位名台类层级份张本家座届倍人件套组步只部场例]"
+_RANGE = re.compile(r" ?(?:-|~|to|and|or|bis|und|à|到|至) ?")
 _BEFORE_VERSION = re.compile(r"(?:\b[Vv]ersions?|\breleases?|\bv|版本|[A-Z][\w+]*) ?$")
-_ROUGHLY = re.compile(
-    r"(?:\b(?:about|around|estimated|roughly|approximately|nearly|almost|some|close to"
-    r"|etwa|rund|environ)|[~≈近]|(?:约|大概)[\u4e00-\u9fff]{0,2}) ?$",
+_ROUNDING = re.compile(
+    r"(?:(?P<above>\b(?:(?:just )?over|more than|above|at least|exceed\w*|über|mehr als)"
+    r"|[>≥逾]|超过?)"
+    r"|(?P<below>\b(?:(?:just )?under|less than|fewer than|below|unter)|[<≤]|不到|不足)"
+    r"|(?P<about>\b(?:about|around|estimated|roughly|approx\w*\.?|nearly|almost|some|close to"
+    r"|circa|etwa|rund|knapp|fast|gut|ca\.)|[~≈]|[将接]?近|(?:大?约|大概)[\u4e00-\u9fff]{0,2}))"
+    r" ?[A-Z]{0,2}$",
     re.IGNORECASE,
 )
-_OR_SO = re.compile(r" or so| ?.?左右")
-_ABOVE = re.compile(r"(?:\b(?:over|more than|above|über|mehr als|plus de)|超过|逾) ?$", re.I)
-_BELOW = re.compile(r"(?:\b(?:under|less than|fewer than|below|unter)|不到|不足) ?$", re.I)
+_ROUNDING_AFTER = re.compile(
+    r"(?P<about> or so| ?.?左右)|(?P<above> or more|.?及?以上)"
+    r"|(?P<below> or (?:less|fewer)|.?及?以下)"
+)
 _LOOK_BACK = 24
 
 
@@ -35,103 +42,125 @@ class Figure:
     value: Decimal | None
     """None for what has several points, such as 3.7.17."""
     unit: Unit | None = None
+    scale: int = 1
+    """What its "million" or 万 has multiplied it by."""
+    last_place: Decimal = Decimal(1)
+    """The worth of its last written digit."""
     places: tuple[int, ...] = ()
     """The numbers between its points, by which 3.10 differs from 3.1."""
     is_version: bool = False
     spelled: bool = False
-    rounded: str = ""
-    """Whether it is said to be "about", "above" or "below" the true value."""
+    rounded: Rounding = ""
+    """Where the true value is said to be."""
+
+    @property
+    def is_year(self) -> bool:
+        return len(self.places) == 1 and 1000 <= self.places[0] <= 2200
+
+    def times(self, scale: int) -> "Figure":
+        if scale == 1 or self.value is None:
+            return self
+        value, last_place = self.value * scale, self.last_place * scale
+        return replace(self, value=value, scale=scale, last_place=last_place, places=())
+
+    def covers(self, other: "Figure") -> bool:
+        return self.start <= other.start < self.end
 
 
 def figures_in(text: str, language: str) -> list[Figure]:
     matches = _pattern(language).finditer(text)
     found = [figure for match in matches for figure in _read(match, language)]
-    return [_with_unit_of(low, high, text) for low, high in pairwise(found)] + found[-1:]
+    for at in reversed(range(len(found) - 1)):
+        found[at] = _with_unit_of(found[at], found[at + 1], text)
+    return found
+
+
+def rounding_at(text: str, start: int, end: int) -> Rounding:
+    if re.search(r"[多余]|\+$", text[start : end + 1]):
+        return "above"
+    said = rounding_before(text, start) or _ROUNDING_AFTER.match(text, end)
+    return cast(Rounding, said.lastgroup if said else "")
+
+
+def rounding_before(text: str, start: int) -> re.Match[str] | None:
+    return _ROUNDING.search(text, max(0, start - _LOOK_BACK), start)
 
 
 @cache
 def _pattern(language: str) -> re.Pattern[str]:
-    scales = any_of(*numerals.SCALES)
+    scales, unit = any_of(*numerals.scales(language)), unit_pattern(language)
     return re.compile(
-        rf"(?P<sign>{_SIGN})?(?:(?P<money>[$€£]|USD|EUR|GBP|百分之) ?)?"
-        rf"(?:(?<![\d_])(?<!\w\.)(?P<digits>{numerals.DIGITS})"
-        r"(?:(?: ?[x×*] ?10\^|e\+?)(?P<power>-?\d\d?)\b|(?:st|nd|rd|th)\b)?"
-        rf"|(?P<words>(?i:{numerals.spelled_pattern(language)}))"
-        rf"|(?P<han>{numerals.HAN_NUMBER})(?P<counter>(?= ?(?:{_COUNTER}|{UNIT})))?)"
-        rf"(?:[ 多余]?(?!{UNIT})(?P<scale>(?i:{scales})(?![a-z])\.?)"
-        r"|(?P<short>[kKMB]\b|(?(money)m\b|(?!))))?"
-        rf"(?:[ 多余-]?个?(?P<unit>{UNIT}))?"
+        rf"(?P<sign>{_SIGN})?(?:(?P<money>{MONEY}|百分之) ?(?P<late_sign>-)?)?"
+        rf"(?:(?P<han>{numerals.MIXED_NUMBER}|{numerals.HAN_NUMBER})"
+        rf"(?P<counter>(?= ?(?:{_COUNTER}|{unit})))?"
+        rf"|(?<![\d_])(?<!\d\.)(?P<digits>(?!(?<=\w)\.)(?:{numerals.DIGITS}))"
+        r"(?:(?: ?[x×*] ?10\^|[eE])\+?(?P<power>-?\d\d?)\b|(?:st|nd|rd|th)\b)?"
+        rf"|(?P<words>(?i:{numerals.spelled_pattern(language)})))"
+        rf"(?:[ 多余-]?(?!{unit})(?P<scale>(?i:{scales}))(?![a-zà-ÿа-я])(?:(?<=Mio|Mrd|Tsd)\.)?"
+        r"|(?P<letter>(?(money)(?i:mm|[kmbt])|[kKMB]))\b)?"
+        rf"(?:[ 多余-]?个?(?P<unit>{unit}))?"
     )
 
 
-def _read(match: re.Match[str], language: str) -> Iterator[Figure]:
-    before = match.string[max(0, match.start() - _LOOK_BACK) : match.start()]
+def _read(match: re.Match[str], language: str) -> list[Figure]:
     digits, value = match["digits"] or "", _value(match, language)
-    if value is None and "," in digits:
-        yield from _listed(match)
-    elif not match["han"] or _counts(match):
-        unit = _unit(match, value)
-        places = tuple(map(int, digits.split("."))) if re.fullmatch(r"\d+(\.\d+)*", digits) else ()
-        bare = bool(places) and match.group() == digits
-        is_version = value is None or (bare and "." in digits and _BEFORE_VERSION.search(before))
-        yield Figure(
-            match.group().strip(),
-            *match.span(),
-            value,
-            unit,
-            places if bare or value is None else (),
-            is_version=bool(is_version),
-            spelled=not digits,
-            rounded=_rounding(before, match),
-        )
+    if value is None and "," in digits:  # A list, such as 1,2,3.
+        return [Figure(each, *match.span(), Decimal(each)) for each in re.findall(r"\d+", digits)]
+    if match["han"] and not _counts(match):
+        return []
+    scale = numerals.scales(language).get((match["scale"] or "").lower(), 1)
+    scale *= LETTER_SCALES.get((match["letter"] or "").lower(), 1)
+    size = Decimal(scale).scaleb(int(match["power"] or 0))
+    last_place = size.scaleb(int(value.as_tuple().exponent) if value else 0)
+    if value is not None:
+        value *= size
+        value = -value if match["sign"] or match["late_sign"] else value
+    unit = _unit(match, value, language)
+    is_bare = re.fullmatch(r"\d+(\.\d+)*", digits) and (value is None or not (unit or scale > 1))
+    before = match.string[max(0, match.start() - _LOOK_BACK) : match.start()]
+    is_named = is_bare and "." in digits and _BEFORE_VERSION.search(before)
+    figure = Figure(
+        match.group().strip(),
+        *match.span(),
+        value,
+        unit,
+        scale,
+        last_place,
+        places=tuple(map(int, digits.split("."))) if is_bare else (),
+        is_version=value is None or bool(is_named),
+        spelled=not re.search(r"\d", match.group()),
+        rounded=rounding_at(match.string, *match.span()),
+    )
+    return [figure]
 
 
 def _counts(match: re.Match[str]) -> bool:
     """Chinese numerals also stand in ordinary words, where no measure follows them."""
     large = len(match["han"]) > 1 and re.search("[十百千万亿]", match["han"])
-    return bool(match["counter"] is not None or match["money"] or large)
-
-
-def _listed(match: re.Match[str]) -> Iterator[Figure]:
-    for each in re.finditer(r"\d+", match["digits"]):
-        yield Figure(each.group(), *match.span(), Decimal(each.group()))
+    is_idiom = re.match("十分(?!钟)|十足", match.string[match.start() : match.end() + 2])
+    return bool(match["counter"] is not None or match["money"] or large) and not is_idiom
 
 
 def _value(match: re.Match[str], language: str) -> Decimal | None:
     if match["words"]:
-        value: Decimal | None = numerals.read_spelled(match["words"], language)
-    elif match["han"]:
-        value = numerals.read_han(match["han"])
-    else:
-        value = numerals.read_digits(match["digits"], language)
-    if value is None:
-        return None
-    scale = numerals.SCALES.get((match["scale"] or "").lower().rstrip("."), 1)
-    scale *= _SHORT_SCALES.get(match["short"], 1) * (-1 if match["sign"] else 1)
-    return value.scaleb(int(match["power"] or 0)) * scale
+        return numerals.read_spelled(match["words"], language)
+    if match["han"]:
+        return numerals.read_han(match["han"])
+    return next(iter(numerals.read_digits(match["digits"], language)), None)
 
 
-def _unit(match: re.Match[str], value: Decimal | None) -> Unit | None:
+def _unit(match: re.Match[str], value: Decimal | None, language: str) -> Unit | None:
     name = (match["money"] or match["unit"] or "").replace("百分之", "%")
     # 1990年 is a year and the 1990s a decade, not lengths of time.
-    if name in ("年", "s") and value is not None and 1000 <= value <= 2200:
-        return None
-    return unit_of(name)
-
-
-def _rounding(before: str, match: re.Match[str]) -> str:
-    if _ABOVE.search(before) or re.search("[多余]", match.group()):
-        return "above"
-    if _BELOW.search(before):
-        return "below"
-    return "about" if _ROUGHLY.search(before) or _OR_SO.match(match.string, match.end()) else ""
+    is_year = value is not None and 1000 <= value <= 2200
+    return None if is_year and name in ("年", "년", "s", "год", "года") else unit_of(name, language)
 
 
 def _with_unit_of(low: Figure, high: Figure, text: str) -> Figure:
     """In "5 to 10 million tons", the scale and the unit belong to both ends."""
     if low.value is None or high.value is None or not _RANGE.fullmatch(text[low.end : high.start]):
         return low
-    scales = [size for word, size in numerals.SCALES.items() if word in high.text.lower()]
-    scaled = low.value * max(scales, default=1)
-    value = scaled if scaled < high.value and not low.unit else low.value
-    return replace(low, value=value, unit=low.unit or high.unit)
+    if (low.is_year and not high.is_year) or (low.unit and high.unit and low.unit != high.unit):
+        return low
+    scale = high.scale if low.scale == 1 and low.value * high.scale < 10 * high.value else 1
+    return replace(low.times(scale), unit=low.unit or high.unit)

@@ -16,15 +16,12 @@ class Fault(StrEnum):
     CONTRADICTION = "contradiction"
     NAME = "name"
     WORDING = "wording"
-    """A negation, relation or strength that is not the source's."""
+    """It drops or changes a limit, a unit or a sign that the source has."""
     UNRELATED = "unrelated"
     UNSETTLED = "unsettled"
     """Nothing is plainly wrong, but the device cannot see that the source says it."""
 
 
-CONFLICT = "It conflicts with the source."
-"""The reason for a contradiction that only the entailment model sees."""
-SEEMING_CONFLICT = "It seems to conflict with the source."
 _NEVER_PUBLISHED = {Fault.CITATION, Fault.LINK, Fault.QUOTATION, Fault.NUMBER}
 
 

@@ -1,153 +1,175 @@
 """Weighs whether the evidence means what a claim says, once the exact rules have passed it."""
 
-from dataclasses import dataclass
+import math
+from collections.abc import Iterator
 from functools import cached_property
 
 from quoth.checking import wording
+from quoth.checking.dates import Date
 from quoth.checking.entailment import Inference, infer
-from quoth.checking.exact import is_translated, language
-from quoth.checking.finding import (
-    CONFLICT,
-    SEEMING_CONFLICT,
-    Fault,
-    Finding,
-    contradicted,
-    supported,
-    unconfirmed,
-)
-from quoth.checking.names import names_in
-from quoth.checking.numbers import numbers_in
-from quoth.checking.premise import Premise, coverage, premise_for, premise_in_translation
+from quoth.checking.exact import is_translated, language, numbers_of
+from quoth.checking.figures import Figure
+from quoth.checking.finding import Fault, Finding, contradicted, supported, unconfirmed
+from quoth.checking.framing import framing_doubt
+from quoth.checking.premise import SourceSentence, premise_for
 from quoth.checking.quotations import says_verbatim
-from quoth.checking.relations import reversal
-from quoth.checking.rivals import opposites_of, rivals_of
+from quoth.checking.respelling import figure_doubts, respelled
 from quoth.checking.spelling import shown
-from quoth.checking.tables import cell_finding, with_rows_spelled_out
-from quoth.checking.tokens import stems_of
-from quoth.checking.vocabulary import OPENER
+from quoth.checking.tables import cells_under
+from quoth.text.terms import coverage
 
-# These were chosen on the tuning rows of the claims benchmark, and on no others.
-_ENTAILED = 0.9
-_ENTAILED_IN_CONTEXT = 0.95
-_LIKELY = 0.6
-_NO_DOUBT = 0.05
-_NOT_RULED_OUT = 0.04
-_OPPOSED = 0.5
-_PLAINLY_OPPOSED = 0.9
+WEIGHTS = {'constant': -1.56, 'entailed': 0.74, 'multilingual': 1.43, 'page': 0.68, 'copied': -1.17, 'cut': -1.03}
+"""From `python -m benchmarks.claims.fit`. A claim follows if its weighted signals exceed zero."""
+# In log odds.
+_BEYOND_DOUBT = 4.5
+_CLEAR = 2.0
+# A probability, and shares of a text's words.
+_OPPOSED = 0.97
 _RELATED = 0.25
-_SAME_POINT = 0.4
-_MOSTLY_THERE = 0.4
-_NEARLY_ALL = 0.8
-_ONE_SENTENCE = 0.9
-_FEWEST_SPECIFICS = 1
-_GOOD_FIT = 2.0
+_HALF = 0.5
+_NEARLY_ALL = 0.75
+_PARAGRAPH_CHARACTERS = 500
+_MOST_RIVALS = 2
 
 
-def weigh(claim: str, passages: list[str]) -> Finding:
-    if finding := cell_finding(claim, passages):
-        return finding
-    translated = is_translated(claim, passages)
-    passages = [with_rows_spelled_out(passage, claim) for passage in passages]
-    premise = (premise_in_translation if translated else premise_for)(claim, passages)
-    if says_verbatim(premise.closest, claim):
-        return supported("These are the source's own words.")
-    return _Case(claim, "\n".join(passages), premise, translated).finding()
+class Comparison:
+    """A claim beside the sentences that it rests on. All texts must be `plain`."""
 
-
-@dataclass
-class _Case:
-    claim: str
-    evidence: str
-    premise: Premise
-    translated: bool
+    def __init__(self, claim: str, passages: list[str]):
+        self._written, self._passages = claim, passages
+        self._translated = is_translated(claim, passages)
+        self._english = language(claim) == "en" and not self._translated
+        self._claim = claim if self._translated else respelled(claim, passages)
+        self._premise = premise_for(self._claim, passages, translated=self._translated)
+        self._closest = self._premise.closest.text
 
     def finding(self) -> Finding:
-        says = f"The source says {shown(self.premise.closest)}"
-        doubt = wording.wording_fault(self.claim, self.premise) or reversal(
-            self.claim, self.premise
-        )
-        if self._is_contradicted(doubted=bool(doubt)):
-            reason = f"{doubt or CONFLICT} {says}"
-            return contradicted(Fault.CONTRADICTION, reason)
-        grounds = None if doubt else self._grounds()
-        if doubt := doubt or (grounds and self._better_fit(grounds)):
+        premise, says = self._premise, f"The source says {shown(self._closest)}"
+        if found := self._looked_up():
+            return found
+        if says_verbatim(self._closest, self._written):
+            doubt = framing_doubt(self._claim, premise.closest, premise.sequel)
+            own = supported("These are the source's own words.")
+            return unconfirmed(Fault.WORDING, doubt) if doubt else own
+        if self._is_opposed():
+            return contradicted(Fault.CONTRADICTION, f"It conflicts with the source. {says}")
+        if self._entailed > 0 and (doubt := next(self.doubts(), None)):
             return unconfirmed(Fault.WORDING, f"{doubt} {says}")
-        if grounds:
+        if self._entailed > 0 and sum(WEIGHTS[it] * n for it, n in self.signals().items()) > 0:
             return supported(says)
-        if not self.premise.is_related(_RELATED):
+        if self._cut:
+            return unconfirmed(Fault.WORDING, f"It leaves out {shown(self._cut)}. {says}")
+        if premise.likeness < _RELATED:
             return unconfirmed(Fault.UNRELATED, "The source is about something else.")
-        if self._close.contradiction >= _PLAINLY_OPPOSED:
-            return unconfirmed(Fault.WORDING, f"{SEEMING_CONFLICT} {says}")
         return unconfirmed(Fault.UNSETTLED, f"Not all of it was found in the source. {says}")
 
-    def _infer(self, premise: str, claim: str | None = None) -> Inference:
-        english = language(self.claim) == "en" and not self.translated
-        return infer(premise, claim or self.claim, english=english)
+    def signals(self) -> dict[str, float]:
+        """The model is surest of a near copy, and least sure on a long page."""
+        paragraphs = sum(map(len, self._passages)) / _PARAGRAPH_CHARACTERS
+        return {
+            "constant": 1,
+            "entailed": self._entailed,
+            "multilingual": not self._english,
+            "page": math.log(1 + min(paragraphs, 4)) * self._english,
+            "copied": coverage(self._claim, self._closest),
+            "cut": bool(self._cut),
+        }
+
+    def doubts(self) -> Iterator[str]:
+        """Yield what the claim has lost or changed, even if it seems to follow."""
+        claim, premise = self._claim, self._premise
+        yield from figure_doubts(self._written, self._passages)
+        yield from wording.added_force(claim, self._closest, premise.context)
+        for sentence in self._carriers:
+            sequel = premise.sequel if sentence == premise.closest else ""
+            yield from filter(None, [framing_doubt(claim, sentence, sequel)])
+            losses = wording.lost_limits(claim, sentence.text)
+            yield from (loss for loss in losses if self._says_less_than(sentence))
+        if not wording.NEGATION.search(premise.text) and (no := wording.NEGATION.search(claim)):
+            twin = f"{claim[: no.start()]}{'can' * (no[0] == 'cannot')}{claim[no.end() :]}"
+            if self._infer(premise.text, twin).log_odds > max(_CLEAR, self._close.log_odds):
+                yield f"The source seems to say this without {shown(no[0])}."
+
+    def conflict(self, stated: Figure | Date) -> Finding | None:
+        """Show a conflict, if the source says the same but for another figure or date."""
+        claim, source = self._written, numbers_of(self._closest)
+        like: list[Figure | Date] = [*source.dates]
+        if isinstance(stated, Figure):
+            like = [each for each in source.figures if _is_alternative(each, stated)]
+        rivals = (source.text[each.start : each.end].strip() for each in like)
+        for rival in [each for each in rivals if each not in claim.split()][:_MOST_RIVALS]:
+            twin = f"{claim[: stated.start]}{rival}{claim[stated.end :]}"
+            if says_verbatim(self._closest, twin) or (
+                self._infer(self._premise.text, claim).contradiction > _OPPOSED
+                and self._infer(self._premise.text, twin).log_odds > _BEYOND_DOUBT
+            ):
+                ours = shown(claim[stated.start : stated.end])
+                return contradicted(Fault.NUMBER, f"The source has {shown(rival)}, not {ours}.")
+        return None
+
+    def _looked_up(self) -> Finding | None:
+        """Settle "Row: Column: value" by looking it up, if the source has just that one cell."""
+        row, column, value = [*self._written.split(": ", 2), "", ""][:3]
+        passages = self._passages if value else []
+        found = [it for each in passages for it in cells_under(row, column, each, language(each))]
+        if len(found) != 1:
+            return None
+        cell, table = found[0]
+        says = f"The source's table has {shown(cell.meant)} there."
+        if says_verbatim(cell.written, value) or says_verbatim(cell.meant, value):
+            return supported(says)
+        # Another value may be the same in other words, unless the table itself tells the two apart.
+        is_other = any(says_verbatim(form, value) for each in table.cells for form in each[2:])
+        return contradicted(Fault.CONTRADICTION, says) if is_other else None
+
+    def _is_opposed(self) -> bool:
+        """The model also cries contradiction at texts that are merely about different things."""
+        claim, closest = self._claim, self._closest
+        return (
+            coverage(claim, closest) >= _NEARLY_ALL
+            and coverage(closest, claim) >= _HALF
+            and self._close.contradiction >= _OPPOSED
+            and self._infer(claim, closest).contradiction >= _OPPOSED
+        )
+
+    def _says_less_than(self, sentence: SourceSentence) -> bool:
+        """Nothing is lost if the sentence follows from the claim in its turn."""
+        return not sentence.row and self._infer(self._claim, sentence.text).log_odds < 0
+
+    def _infer(self, premise: str, claim: str) -> Inference:
+        return infer(premise, claim, english=self._english)
 
     @cached_property
     def _close(self) -> Inference:
-        return self._infer(self.premise.text)
+        return self._infer(self._premise.text, self._claim)
 
     @cached_property
-    def _wide(self) -> Inference:
-        """A second look, with the context. It costs more, and is more easily satisfied."""
-        return self._infer(self.premise.context)
+    def _entailed(self) -> float:
+        """In log odds. Unless the first look leaves no doubt, a second takes in the context."""
+        close = self._close
+        if close.log_odds >= _BEYOND_DOUBT or close.contradiction >= _OPPOSED:
+            return close.log_odds
+        return max(close.log_odds, self._infer(self._premise.context, self._claim).log_odds)
 
     @cached_property
-    def _share(self) -> float:
-        return coverage(self.claim, self.evidence)
+    def _carriers(self) -> list[SourceSentence]:
+        """The sentences of which the claim is largely made, or which it largely restates."""
+        return [
+            each
+            for each in self._premise.carriers
+            if self._translated
+            or max(coverage(self._claim, each.text), coverage(each.text, self._claim)) >= _HALF
+        ]
 
-    def _is_contradicted(self, *, doubted: bool) -> bool:
-        # The model also cries contradiction at texts that are merely about different things.
-        if not self.premise.is_related(_SAME_POINT) or self._close.contradiction < _PLAINLY_OPPOSED:
-            return False
-        return doubted or self._wide.contradiction >= _OPPOSED
+    @cached_property
+    def _cut(self) -> str | None:
+        carriers = self._carriers if self._entailed > 0 else []
+        cuts = ((each, cut) for each in carriers for cut in wording.cuts(self._claim, each.text))
+        return next((cut for sentence, cut in cuts if self._says_less_than(sentence)), None)
 
-    def _grounds(self) -> str | None:
-        """Return the text from which the claim follows, if there is one."""
-        if self._close.entailment >= _ENTAILED:
-            return self.premise.text
-        if self._close.contradiction >= _PLAINLY_OPPOSED:
-            return None
-        if self._wide.entailment >= _ENTAILED_IN_CONTEXT:
-            return self.premise.context
-        return self.premise.context if self._is_plausible() else None
 
-    def _is_plausible(self) -> bool:
-        """Where the model is unsure, the words decide."""
-        # The context holds other facts, which the model may take for a conflict.
-        most = _PLAINLY_OPPOSED if self._share >= _NEARLY_ALL else _OPPOSED
-        if self._close.contradiction >= _OPPOSED or self._wide.contradiction >= most:
-            return False
-        if wording.is_sweeping(self.claim, self.premise) or not self.premise.is_related(_RELATED):
-            return False
-        best = max(self._close, self._wide)
-        leaning = best.entailment >= _LIKELY and best.contradiction < _NO_DOUBT
-        return leaning or (best.entailment >= _NOT_RULED_OUT and self._is_assembled())
-
-    def _better_fit(self, grounds: str) -> str | None:
-        if self.translated and self._infer(self.premise.closest).contradiction >= _PLAINLY_OPPOSED:
-            return SEEMING_CONFLICT
-        own = self._infer(grounds).log_odds
-        twins = opposites_of(self.claim) if self.translated else rivals_of(self.claim, self.premise)
-        for rival in twins:
-            if self._infer(grounds, rival.text).log_odds > max(_GOOD_FIT, own + rival.lead):
-                return rival.doubt
-        return None
-
-    def _is_assembled(self) -> bool:
-        """Whether it gathers specifics from several sentences, which the model follows poorly."""
-        numbers = numbers_in(self.claim, language(self.claim))
-        specifics = len({*names_in(numbers.undated)}) + len(numbers.figures) + len(numbers.dates)
-        return (
-            specifics >= _FEWEST_SPECIFICS
-            and self._share >= _MOSTLY_THERE
-            and coverage(self.claim, self.premise.closest) < min(self._share, _ONE_SENTENCE)
-            and not wording.adds_force(self.claim, self.premise)
-            and self._knows_subject()
-        )
-
-    def _knows_subject(self) -> bool:
-        """A capital says nothing of the first word, so the rule for names has not looked at it."""
-        first = self.claim.split()[0].rstrip(",")
-        return bool(OPENER.fullmatch(first)) or {*stems_of(first)} <= {*stems_of(self.evidence)}
+def _is_alternative(other: Figure, stated: Figure) -> bool:
+    """A round or spelled figure may have been worked out, and so conflicts with none."""
+    measures = {each.unit and each.unit.measure for each in (other, stated)}
+    is_alike = other.is_year == stated.is_year and other.spelled == stated.spelled
+    return len(measures) == 1 and is_alike and not stated.rounded

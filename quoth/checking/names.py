@@ -11,6 +11,8 @@ from quoth.text.terms import CJK, STOP_WORDS, terms
 
 _TOKEN = re.compile(r"(?<![\w-])--?[A-Za-z][\w-]*|[^\W\d][\w]*(?:[./]\w{2,})*(?:\+\+|#)?")
 _IDENTIFIER = re.compile(r"^-|_|\w[.]\w|[a-z][A-Z]|[A-Za-z]\d|\+\+|#")
+_GRADED = re.compile(r"(?<![\w-])[A-Z][A-Z\d]*[+-]+(?![\w+-]| (?:and|or|und) )", re.ASCII)
+"""A rating or a marker, such as AA+ or HER2-."""
 _OPENS = re.compile(r"(?:^|[.!?:;|—(\"“'])\s*$")
 _TITLES = {"mr", "mrs", "ms", "dr", "prof", "sir", "st", "he", "she", "his", "her"}
 _SHORTEST_STEM = 5
@@ -22,6 +24,11 @@ def name_faults(claim: str, evidence: str, *, capitals: bool) -> Iterator[Findin
     for code in CODE.findall(claim):
         if not source.has_code(code):
             yield _missing(code)
+    for name in _GRADED.findall(claim):
+        if not re.search(
+            rf"(?<!\w){re.escape(name)}(?![\w+-])", evidence, re.IGNORECASE | re.ASCII
+        ):
+            yield _missing(name)
     for name in names_in(CODE.sub(" code ", claim), capitals=capitals):
         if not source.has_name(name) and not source.abbreviates(name, claim):
             yield _missing(name)

@@ -1,34 +1,28 @@
-"""The exact rule for figures and dates: each must be in the evidence, in some spelling."""
+"""The exact rule for figures and dates: each must be in the evidence, as a value.
+
+`source_of` is strict: it finds the figure that says the same. `missing_values` is lenient: it asks
+the same of every reading that the passages allow, and leaves the meaning to whoever reads both.
+"""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from functools import lru_cache
-from itertools import chain
+from functools import cached_property, lru_cache
 
-from quoth.checking.dates import Date, dates_in
+from quoth.checking import numerals
+from quoth.checking.dates import Date, dates_in, months_named
 from quoth.checking.figures import Figure, figures_in
-from quoth.checking.finding import Fault, Finding, contradicted, unconfirmed
-from quoth.checking.numerals import ORDINALS, SCALES
-from quoth.checking.spelling import shown
-from quoth.checking.units import UNIT, Unit, conversions, unit_of, units_named
-from quoth.text.terms import terms
+from quoth.checking.readings import other_readings
+from quoth.checking.tables import scales_named, tables_in, unfigured, with_tabs
+from quoth.checking.units import CLOCK, PERCENT, conversions, units_named
 
-# Words that give a number without being one. They vouch for a figure, and need no source.
-_IMPLIED = ORDINALS | {"single": 1, "once": 1, "both": 2, "pair": 2, "couple": 2, "twice": 2}
-_IMPLIED |= {"double": 2, "doubled": 2, "doubles": 2, "triple": 3, "tripled": 3, "half": 50}
-_IMPLYING = re.compile(rf"\b(?:{'|'.join(_IMPLIED)})\b", re.IGNORECASE)
-_ONE_OF_A_UNIT = re.compile(rf"(?:\b(?:an?|per|each|every|the) |每)(?P<unit>{UNIT})")
-_PERIODS = {"hourly": "hour", "daily": "day", "weekly": "week", "monthly": "month"}
-_PERIODS |= {"yearly": "year", "annual": "year"}
-_RATE = re.compile(rf"(?:\b(?:per|each|every) |每)(?P<unit>{UNIT})")
-_SHORT_YEAR = re.compile(r"\b(\d\d)\d\d[-/](\d\d)\b")
-_LARGEST_COUNT = 10
-_MOST_ROUNDING = Decimal("0.05")
-_MOST_UNDERSTATEMENT = Decimal("0.1")
-_NEAR = 30
-_SAME_PLACE = 3
+_LARGEST_COUNT = 12
+_SHARE_STEP = Decimal(5)
+_USUAL_SCALES = (10**3, 10**4, 10**6, 10**8, 10**9)
+_UNSAID_ROUNDING = Decimal("0.02")
+_ROUNDING = Decimal("0.05")
+_SAID_ROUNDING = Decimal("0.12")
 
 
 @dataclass(frozen=True)
@@ -36,10 +30,32 @@ class Numbers:
     """The figures and dates of one text."""
 
     text: str
+    language: str
     undated: str
     """The text with its dates blanked out."""
     figures: list[Figure]
     dates: list[Date]
+
+    @cached_property
+    def readings(self) -> list[Figure]:
+        """Its figures, and all else that it gives as a value."""
+        parts = [(date, part) for date in self.dates for part in (date.year, date.day) if part]
+        dated = (Figure(str(n), at.start, at.end, Decimal(n), places=(n,)) for at, n in parts)
+        return [*self.figures, *other_readings(self.undated, self.figures, self.language), *dated]
+
+    @cached_property
+    def guesses(self) -> list[Figure]:
+        """Its readings, its cells under their heads, and what a misread text may have meant."""
+        tables = tables_in(with_tabs(self.text), self.language)
+        cells = "\n".join(cell.meant for table in tables for cell in table.cells)
+        return [*self.readings, *figures_in(cells, self.language), *_misreadings(self)]
+
+    def ways_to_read(self, figure: Figure) -> list[Figure]:
+        """A cell's scale is in its heads, as in "Sales ($m): 950". Alone, it may have any."""
+        is_lone_cell = self.text.strip("() .") == figure.text and not figure.is_year
+        scales = _USUAL_SCALES if is_lone_cell else scales_named(self.text, self.language)
+        scaled = (_scaled(figure, size) for size in scales)
+        return [*(each for each in self.readings if each.covers(figure)), *scaled]
 
 
 @lru_cache(maxsize=512)
@@ -49,198 +65,166 @@ def numbers_in(text: str, language: str) -> Numbers:
     for date in dates:
         rest[date.start : date.end] = "\0" * (date.end - date.start)
     undated = "".join(rest)
-    return Numbers(text, undated, figures_in(undated, language), dates)
+    return Numbers(text, language, undated, figures_in(undated, language), dates)
 
 
-def number_faults(claim: Numbers, evidence: list[Numbers]) -> Iterator[tuple[range, Finding]]:
-    """Yield the place of each figure or date that the evidence lacks, and what is wrong."""
-    for figure in claim.figures:
-        if not _is_article(figure) and not any(_vouches(each, figure) for each in evidence):
-            yield range(figure.start, figure.end), _figure_fault(claim, figure, evidence)
-    held = {date.start for date in claim.dates if _has_date(date, evidence)}
-    for date in claim.dates:
-        if date.start not in held:
-            yield range(date.start, date.end), _date_fault(claim, date, evidence)
-    yield from _rate_faults(claim.text, " ".join(each.text for each in evidence))
-
-
-def missing_values(claim: Numbers, evidence: list[Numbers]) -> list[Figure | Date]:
-    """Return the figures and dates that no passage has in any sign, scale or rounding.
-
-    Whether the one that is there means what the claim says is for a reader of both to decide.
-    """
-    values = [each for source in evidence for each in _scaled_figures(source)]
+def missing_values(claim: Numbers, evidence: Sequence[Numbers]) -> list[Figure | Date]:
+    """Return the figures and dates that no passage has in any spelling, sign, scale or rounding."""
+    named = {1, *(size for each in evidence for size in scales_named(each.text, each.language))}
+    known = [guess for source in evidence for guess in source.guesses]
+    # A table may have been parted from the line that gives its scale.
+    unscaled = _USUAL_SCALES if named == {1} and any("\t" in it.text for it in evidence) else ()
 
     def is_there(figure: Figure) -> bool:
-        is_count = figure.spelled and not figure.unit and (figure.value or 0) <= _LARGEST_COUNT
-        loose = replace(figure, value=figure.value and abs(figure.value))
-        loose = replace(loose, rounded=figure.rounded or "about")
-        return is_count or _is_article(figure) or any(same_figure(loose, each) for each in values)
+        ways = claim.ways_to_read(figure)
+        return any(
+            any(_could_be(way, _scaled(source, size), claim.language) for size in named)
+            or any(way.value == _scaled(source, size).value for size in unscaled if way.value)
+            for way in ways
+            for source in known
+        )
 
-    dates = (date for date in claim.dates if not _has_date(date, evidence))
-    return [*(figure for figure in claim.figures if not is_there(figure)), *dates]
-
-
-def _scaled_figures(source: Numbers) -> Iterator[Figure]:
-    """A table gives its scale once, above all its figures."""
-    lowered = source.text.lower()
-    scales = {1, *(size for word, size in SCALES.items() if word in lowered)}
-    for figure in chain(_all_figures(source), _single_units(source.text)):
-        if figure.value is None:
-            yield figure
-        else:
-            yield from (replace(figure, value=abs(figure.value) * it, rounded="") for it in scales)
+    figures = (each for each in claim.figures if needs_source(each, claim) and not is_there(each))
+    dates = (each for each in unsourced_dates(claim, evidence) if not _has_parts(each, evidence))
+    return [*figures, *dates]
 
 
-def same_figure(stated: Figure, source: Figure) -> bool:
+def needs_source(figure: Figure, claim: Numbers) -> bool:
+    """A writer may count what the source lists, and the 2 of HER2 is part of a name."""
+    if re.search(r"[A-Za-z]$|[A-Z]{2}-$", claim.text[: figure.start]) and figure.text[0].isdigit():
+        return figure.is_version
+    is_article = figure.spelled and figure.value == 1 and len(figure.text) == 2
+    is_count = figure.spelled and not figure.unit and (figure.value or 0) <= _LARGEST_COUNT
+    is_ratio = any(" in " in it.text and it.covers(figure) for it in claim.readings)
+    return not is_article and (is_ratio or not is_count)
+
+
+def source_of(stated: Figure, source: Numbers) -> Iterator[Figure]:
+    """Yield the figures that have the stated size and unit. Their sign may differ."""
+    for figure in source.readings:
+        if _same_figure(stated, figure):
+            # The unit of a bare number may be named elsewhere.
+            is_bare = stated.unit and not figure.unit
+            named = units_named(source.text, source.language) if is_bare else {}
+            alike = [it for it in named if stated.unit and it.measure == stated.unit.measure]
+            if not alike or stated.unit in alike:
+                yield figure
+
+
+def _same_figure(stated: Figure, source: Figure, *, leniently: bool = False) -> bool:
     if stated.is_version or source.value is None or stated.value is None:
         return _same_version(stated, source)
+    if (stated.unit == CLOCK) != (source.unit == CLOCK):
+        return False
+    values = [source.value]
     if stated.unit and source.unit:
         values = conversions(source.value, source.unit, stated.unit)
-        converted = stated.unit != source.unit
-        return any(_agrees(stated, value, source, converted=converted) for value in values)
-    return _agrees(stated, source.value, source) or (
+    return any(_rounds_to(abs(value), stated, source, leniently=leniently) for value in values) or (
         source.is_version and _same_version(stated, source)
     )
 
 
 def _same_version(stated: Figure, source: Figure) -> bool:
     """3.7 may stand for 3.7.17, and 3.7.0 for 3.7."""
-    padded = (*source.places, 0, 0)[: len(stated.places)]
     if not stated.places or not source.places:
         return stated.value is not None and stated.value == source.value
-    return stated.places == padded and (len(stated.places) > 1 or stated.unit is None)
+    return stated.places == (*source.places, 0, 0)[: len(stated.places)]
 
 
-def _agrees(stated: Figure, value: Decimal, source: Figure, *, converted: bool = False) -> bool:
-    """A figure may be rounded where it says that it is, or where its unit was converted."""
-    if stated.value is None or stated.value == value:
-        return stated.value is not None
-    gap = (value - stated.value) / abs(value or Decimal(1))
-    if (source.rounded and not converted) or _is_year(stated):
-        return False
-    if stated.rounded in ("above", "below"):
-        return 0 < gap * (1 if stated.rounded == "above" else -1) <= _MOST_UNDERSTATEMENT
-    last_place = Decimal(1).scaleb(int(stated.value.normalize().as_tuple().exponent))
-    rounds = abs(value - stated.value) <= last_place / 2
-    return rounds and abs(gap) <= (_MOST_ROUNDING if stated.rounded else converted / Decimal(50))
+def _rounds_to(value: Decimal, stated: Figure, source: Figure, *, leniently: bool) -> bool:
+    """A figure may drop its last digits. It may drop more where it says that it does."""
+    size = abs(stated.value or Decimal(0))
+    is_same_bound = stated.rounded == source.rounded and stated.rounded in ("above", "below")
+    is_exact = stated.unit == CLOCK or (stated.is_year and source.is_year and not stated.rounded)
+    if size == value or not size or is_exact or is_same_bound:
+        return size == value
+    # "A third" and "one in seven" are round figures, although their percentages are not.
+    is_share = stated.spelled and stated.unit == PERCENT and not stated.text.endswith("cent")
+    _, digits, exponent = size.normalize().as_tuple()
+    step = _SHARE_STEP if is_share else Decimal(5 if digits[-1] == 5 else 1).scaleb(int(exponent))
+    off = abs(value - size)
+    if stated.rounded == ("above" if value > size else "below"):
+        return off < step and off <= size / 2
+    if stated.rounded:
+        return stated.rounded == "about" and off < step and off <= value * _SAID_ROUNDING
+    is_converted = is_share or bool(stated.unit and source.unit and stated.unit != source.unit)
+    is_rough = is_converted or (leniently and (size >= 100 or stated.unit == PERCENT))
+    is_near = off <= value * (_ROUNDING if leniently else _UNSAID_ROUNDING)
+    if off <= stated.last_place / 2:
+        return leniently or is_near
+    return is_rough and is_near and off <= step / 2
 
 
-def _is_year(figure: Figure) -> bool:
-    return (
-        len(figure.places) == 1 and 1000 <= figure.places[0] <= 2200 and figure.places[0] % 100 > 0
-    )
+def _could_be(stated: Figure, source: Figure, language: str) -> bool:
+    """Within one measure, units are held to. Across two, a reader must say which is meant."""
+    if language not in ("en", "de", "zh") and not stated.rounded and not stated.is_year:
+        stated = replace(stated, rounded="about")  # Its word for that would not be known.
+    ours, theirs = stated.unit, source.unit
+    if (
+        ours
+        and theirs
+        and CLOCK not in (ours, theirs)
+        and not conversions(Decimal(1), theirs, ours)
+    ):
+        if {ours.measure, theirs.measure} == {"share", "points"}:
+            source = replace(source, unit=theirs._replace(measure=ours.measure))
+        else:
+            source = replace(source, unit=None)
+    return _same_figure(stated, source, leniently=True)
 
 
-def _is_article(figure: Figure) -> bool:
-    """ "One" and 一个 mostly count nothing."""
-    return figure.spelled and figure.value == 1 and (not figure.unit or len(figure.text) == 2)
+def _scaled(figure: Figure, size: int) -> Figure:
+    return figure.times(size) if figure.scale == 1 and figure.unit != PERCENT else figure
 
 
-def _vouches(evidence: Numbers, stated: Figure) -> bool:
-    known = chain(_all_figures(evidence), _single_units(evidence.text) if stated.unit else ())
-    matching = [each for each in known if same_figure(stated, each)]
-    if not stated.unit or any(each.unit for each in matching):
-        return bool(matching)
-    # The source gives the bare number, as a table does. Its unit may be named elsewhere.
-    named = {unit for unit in units_named(evidence.text) if unit.measure == stated.unit.measure}
-    other = any(each.unit and each.value == stated.value for each in evidence.figures)
-    return bool(matching) and not other and (stated.unit in named or not named)
+def _misreadings(numbers: Numbers) -> Iterator[Figure]:
+    """1.200 may be German, 12 345 two cells, 0.05 a share, and 5000 in a unit named elsewhere."""
+    units = units_named(unfigured(numbers.text, numbers.language), numbers.language)
+    for figure in numbers.figures:
+        if figure.places and not figure.is_year:
+            yield from (replace(figure, unit=unit) for unit in units)
+        digits = re.search(numerals.DIGITS, figure.text)
+        if not digits or not figure.value:
+            continue
+        others = {*numerals.read_digits(digits[0], numbers.language)} - {abs(figure.value)}
+        for value in others if re.fullmatch(r"\d+[.,]\d{3}", digits[0]) else ():
+            yield replace(figure, value=value * figure.scale, places=(), is_version=False)
+        for part in re.findall(r"\d+", digits[0]) if " " in digits[0] else ():
+            yield replace(figure, value=Decimal(part))
+        if figure.unit == PERCENT:
+            yield replace(figure, value=figure.value / 100, unit=None)
+        elif not figure.unit and abs(figure.value) < 1:
+            yield replace(figure, value=figure.value * 100, unit=PERCENT)
 
 
-def _all_figures(evidence: Numbers) -> Iterator[Figure]:
-    yield from evidence.figures
-    text = evidence.text
-    values = [date.year for date in evidence.dates if date.year]
-    values += [date.day for date in evidence.dates if date.day]
-    values += [_IMPLIED[word.lower()] for word in _IMPLYING.findall(text)]
-    values += [int(century + year) for century, year in _SHORT_YEAR.findall(text)]
-    values += [int(end) for _, end in _SHORT_YEAR.findall(text)]
-    yield from (Figure("", 0, 0, Decimal(value), places=(value,)) for value in values)
+def unsourced_dates(claim: Numbers, evidence: Sequence[Numbers]) -> list[Date]:
+    """A date with two readings needs a source for one."""
+    held = {date.start for date in claim.dates if _has_date(date, evidence)}
+    return list({date.start: date for date in claim.dates if date.start not in held}.values())
 
 
-def _single_units(text: str) -> Iterator[Figure]:
-    """An hour, each hour and hourly all give "1 hour"."""
-    units = [*_ONE_OF_A_UNIT.findall(text), *(_PERIODS[word] for word in _PERIODS if word in text)]
-    yield from (Figure("", 0, 0, Decimal(1), unit_of(unit)) for unit in units)
-
-
-def _figure_fault(claim: Numbers, figure: Figure, evidence: list[Numbers]) -> Finding:
-    # A writer may count what the source lists.
-    counted = figure.spelled and not figure.unit and (figure.value or 0) <= _LARGEST_COUNT
-    rival = _rival(claim, figure, evidence, counted=counted)
-    if rival:
-        reason = f"The source has {shown(rival)}, not {shown(figure.text)}."
-        return contradicted(Fault.NUMBER, reason)
-    fault = Fault.UNSETTLED if counted else Fault.NUMBER
-    return unconfirmed(fault, f"{shown(figure.text)} is not in the source.")
-
-
-def _rival(claim: Numbers, stated: Figure, evidence: list[Numbers], *, counted: bool) -> str | None:
-    """Return the figure that the source has where the claim has `stated`."""
-    around, thing = _context(claim, stated), _counted(claim, stated)
-    scored = [
-        (len(around & _context(source, figure)) + _likeness(stated, figure), figure.text)
-        for source in evidence
-        for figure in source.figures
-        if not _is_article(figure)
-        and _likeness(stated, figure)
-        and (not counted or thing & _counted(source, figure))
-        and not any(same_figure(each, figure) for each in claim.figures)
-    ]
-    score, text = max(scored, default=(0, ""))
-    return text if score >= _SAME_PLACE else None
-
-
-def _counted(numbers: Numbers, figure: Figure) -> set[str]:
-    return set(terms(numbers.text[figure.end : figure.end + _NEAR])[:3])
-
-
-def _likeness(stated: Figure, other: Figure) -> int:
-    if stated.unit and other.unit:
-        return 2 * (stated.unit.measure == other.unit.measure or stated.value == other.value)
-    if stated.is_version or other.is_version or _is_year(stated) or _is_year(other):
-        return 2 * (stated.is_version == other.is_version and _is_year(stated) == _is_year(other))
-    return int(stated.unit == other.unit or stated.value == other.value)
-
-
-def _context(numbers: Numbers, figure: Figure) -> set[str]:
-    before = numbers.text[max(0, figure.start - _NEAR) : figure.start]
-    return set(terms(f"{before} {numbers.text[figure.end : figure.end + _NEAR]}"))
-
-
-def _has_date(stated: Date, evidence: list[Numbers]) -> bool:
+def _has_date(stated: Date, evidence: Sequence[Numbers]) -> bool:
     """A source often gives the year once, and then days without it."""
-    year_named = any(str(stated.year) in each.text for each in evidence)
     return any(
         date.month == stated.month
         and stated.day in (None, date.day)
-        and (stated.year in (None, date.year) or (date.year is None and year_named))
+        and (stated.year in (None, date.year) or (not date.year and _has(stated.year, evidence)))
         for each in evidence
         for date in each.dates
     )
 
 
-def _date_fault(claim: Numbers, stated: Date, evidence: list[Numbers]) -> Finding:
-    written = shown(claim.text[stated.start : stated.end])
-    for source in evidence:
-        for date in source.dates:
-            pairs = [pair for pair in zip(stated[2:], date[2:], strict=True) if all(pair)]
-            if len(pairs) > 1 and sum(ours != theirs for ours, theirs in pairs) == 1:
-                rival = shown(source.text[date.start : date.end])
-                return contradicted(Fault.NUMBER, f"The source has {rival}, not {written}.")
-    return unconfirmed(Fault.NUMBER, f"The date {written} is not in the source.")
+def _has_parts(stated: Date, evidence: Sequence[Numbers]) -> bool:
+    """As in "4 to 6 March", "2024-03" or a table with a column for each month."""
+    months = {date.month for each in evidence for date in each.dates}
+    months.update(*(months_named(each.text, each.language) for each in evidence))
+    short = rf"(?<!\d)(?:\d{{4}}[-/.]0?{stated.month}|0?{stated.month}[-/.]\d{{4}})(?!\d)"
+    has_month = stated.month in months or any(re.search(short, each.text) for each in evidence)
+    days = {figure.value for each in evidence for figure in each.figures}
+    return has_month and stated.day in (None, *days) and _has(stated.year, evidence)
 
 
-def _rate_faults(claim: str, evidence: str) -> Iterator[tuple[range, Finding]]:
-    rates: dict[Unit | None, str] = {
-        unit_of(m["unit"]): m.group() for m in _RATE.finditer(evidence)
-    }
-    for match in _RATE.finditer(claim):
-        if rates and (unit := unit_of(match["unit"])) not in units_named(evidence):
-            rivals = [
-                text for other, text in rates.items() if other and unit and other[0] == unit[0]
-            ]
-            if rivals:
-                reason = f"The source has {shown(rivals[0])}, not {shown(match.group())}."
-                yield range(*match.span()), contradicted(Fault.NUMBER, reason)
+def _has(year: int | None, evidence: Sequence[Numbers]) -> bool:
+    return not year or any(
+        str(year) in each.text or any(it.value == year for it in each.readings) for each in evidence
+    )

@@ -1,108 +1,146 @@
-"""The value of a number, whether it is written in digits or in words."""
+"""The value of a number, whether it is written in digits or in words. The words are CLDR's."""
 
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 from decimal import Decimal
+from functools import cache
+
+from babel import Locale
+from babel.numbers import get_decimal_symbol
+from unicode_rbnf import FormatPurpose, RbnfEngine
+from unicode_rbnf.engine import RbnfError
 
 from quoth.checking.spelling import any_of
 
-_COUNTING = {
-    "en": "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
-    "fifteen sixteen seventeen eighteen nineteen",
-    "de": "- eins zwei drei vier fünf sechs sieben acht neun zehn elf zwölf",
-    "fr": "zéro - deux trois quatre cinq six sept huit neuf dix onze douze",
-    "es": "cero uno dos tres cuatro cinco seis siete ocho nueve diez once doce",
-}
-_TENS = {
-    "en": "twenty thirty forty fifty sixty seventy eighty ninety",
-    "de": "zwanzig dreißig vierzig fünfzig sechzig siebzig achtzig neunzig",
-    "fr": "vingt trente quarante cinquante soixante",
-    "es": "veinte treinta cuarenta cincuenta sesenta setenta ochenta noventa",
-}
-_ORDINALS = (
-    "- first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth "
-    "thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"
-)
-ORDINALS = {word: value for value, word in enumerate(_ORDINALS.split()) if value}
 _SCALES = {
-    12: "dozen",
+    12: "dozen dutzend",
     10**2: "hundred hundert 百",
-    10**3: "thousand tausend mille 千",
+    10**3: "tsd 千",
     10**4: "万 萬",
     10**5: "lakh",
-    10**6: "million millionen mio millions millones millón milioni milhões млн 百万 百萬",
+    10**6: "mn mln mio 百万 百萬",
     10**7: "crore 千万 千萬",
     10**8: "亿 億",
-    10**9: "billion bn milliarde milliarden mrd milliard milliards miliardi млрд 十亿",
-    10**12: "trillion billionen 万亿",
+    10**9: "bn bln mrd 十亿",
+    10**11: "千亿",
+    10**12: "tn trn 万亿",
 }
-SCALES = {word: value for value, words in _SCALES.items() for word in words.split()}
+_SPELLED = (*range(101), *range(200, 1000, 100))
 
 _HAN_DIGITS = {digit: value for value, digit in enumerate("零一二三四五六七八九")}
-_HAN_DIGITS |= {"〇": 0, "两": 2, "兩": 2}
-_HAN_STEPS = {"十": 10, "百": 100, "千": 1000}
-_HAN_GROUPS = {"亿": 10**8, "億": 10**8, "万": 10**4, "萬": 10**4}
-_DIGIT = f"[{''.join(_HAN_DIGITS)}]"
-HAN_NUMBER = rf"(?:{_DIGIT}|十)(?:{_DIGIT}|[十百千万萬亿億]){{0,20}}(?:点{_DIGIT}{{1,9}}[万亿]?)?"
-
+_HAN_DIGITS |= {digit: value for value, digit in enumerate("〇壹贰叁肆伍陆柒捌玖")} | {
+    "两": 2,
+    "兩": 2,
+}
+_HAN_STEPS = {"亿": 10**8, "億": 10**8, "万": 10**4, "萬": 10**4, "千": 1000, "仟": 1000}
+_HAN_STEPS |= {"百": 100, "佰": 100, "十": 10, "拾": 10}
+_DIGIT, _STEP = (f"[{''.join(each)}]" for each in (_HAN_DIGITS, _HAN_STEPS))
+HAN_NUMBER = rf"(?:{_DIGIT}|十)(?:{_DIGIT}|{_STEP}){{0,20}}(?:点{_DIGIT}{{1,9}}(?![十点分刻]))?"
+MIXED_NUMBER = r"(?:\d{1,4}[亿億万萬千])+\d{1,4}(?![\d.,])[千]?[万萬]?"
+"""As in 1亿2000万."""
 DIGITS = r"\d{1,3}(?:[ ']\d{3}(?!\d))+(?:[.,]\d+)?|\d{1,40}(?:[.,]\d{1,40}){0,9}|\.\d{1,40}"
-_DECIMAL_COMMA = {"bg", "ca", "cs", "da", "de", "el", "es", "fi", "fr", "hr", "hu", "id", "it"}
-_DECIMAL_COMMA |= {"nl", "no", "pl", "pt", "ro", "ru", "sk", "sv", "tr", "uk", "vi"}
+_ROMAN = {"I": 1, "V": 5, "X": 10, "L": 50, "C": 100}
 
 
-def number_words(language: str) -> dict[str, int]:
-    language = language if language in _COUNTING else "en"
-    small = {word: value for value, word in enumerate(_COUNTING[language].split()) if word != "-"}
-    return small | {word: 10 * at for at, word in enumerate(_TENS[language].split(), start=2)}
+@cache
+def scales(language: str) -> dict[str, int]:
+    """Return the words that multiply a number. A German Billion is an English trillion."""
+    found = {word: value for value, words in _SCALES.items() for word in words.split()}
+    for locale, width in (("en", "long"), (language, "short"), (language, "long")):
+        for patterns in Locale(locale).compact_decimal_formats[width].values():
+            for size, each in patterns.items():
+                word = " ".join(re.sub("[0'.]", "", each.pattern).lower().split())
+                if "0" in each.pattern and len(word) > word.isascii():
+                    found[word] = int(size) // 10 ** (each.pattern.count("0") - 1)
+    return found
+
+
+@cache
+def cardinals(language: str) -> dict[str, int]:
+    return dict(_spellings(language, FormatPurpose.CARDINAL))
+
+
+@cache
+def ordinals(language: str) -> dict[str, int]:
+    return dict(_spellings(language, FormatPurpose.ORDINAL))
+
+
+def _spellings(language: str, purpose: FormatPurpose) -> Iterator[tuple[str, int]]:
+    """Chinese numerals are read by `read_han`, and Korean ones are too like other words."""
+    is_known = language in {*RbnfEngine.get_supported_languages()} - {"zh", "ja", "ko"}
+    engine = RbnfEngine.for_language(language if is_known else "en")
+    for value in reversed(_SPELLED):
+        with suppress(RbnfError, ValueError):  # Some languages have no rules for ordinals.
+            for word in engine.format_number(value, purpose).text_by_ruleset.values():
+                if not re.search(r"\d", word):
+                    yield word.lower().replace("\u00ad", "").replace("-", " "), value
+
+
+@cache
+def _parts(language: str) -> dict[str, int]:
+    """Return the words from which larger numbers are put together."""
+    single = {word: value for word, value in cardinals(language).items() if " " not in word}
+    return (single if language == "en" else cardinals(language)) | scales(language)
 
 
 def spelled_pattern(language: str) -> str:
-    """Match a number in words, such as "a hundred and twenty-five"."""
-    word = f"(?:{any_of(*number_words(language))})"
-    scale = "(?:dozen|hundred|thousand|million|billion|trillion)"
-    more = (
-        rf"[ -]{scale}(?:(?: and)? {word})?|(?<=ty)[ -](?:{any_of(*_COUNTING['en'].split()[1:10])})"
-    )
-    return rf"\b(?:{word}|a(?= {scale}))(?:{more}){{0,9}}\b"
+    """Match a number in words, such as "a hundred and twenty-five" or "zweitausendzehn"."""
+    counts = {word: n for word, n in _parts(language).items() if word not in scales(language)}
+    word, scale = _any(*counts), _any(*scales(language))
+    tens = _any(*(each for each, n in counts.items() if n >= 20 and n % 10 == 0))
+    ones = _any(*(each for each, n in counts.items() if 0 < n < 10))
+    hundreds = _any(*(each for each, n in counts.items() if n >= 100))
+    group = rf"(?:{hundreds} ?)?(?:{tens}[ -]{ones}|{word})"
+    more = rf"[ -]?{scale}(?:,?(?: and| und|und)? ?{group})?"
+    return rf"\b(?:{group}|a(?= {scale}))(?:{more}){{0,9}}(?: point(?: {ones}| zero)+)?\b"
+
+
+def _any(*words: str) -> str:
+    return f"(?:{any_of(*words) or '(?!)'})".replace(r"\ ", "[ -]")
 
 
 def read_spelled(text: str, language: str) -> Decimal:
-    words = number_words(language) | {"a": 1}
+    whole, _, decimals = text.lower().replace("-", " ").partition(" point ")
+    parts = _parts(language)
     total = group = 0
-    for word in re.findall(r"\w+", text.lower()):
-        scale = SCALES.get(word, 1)
-        group = (group + words.get(word, 0)) * scale
-        if scale >= 1000:
+    for word in re.findall(any_of(*parts), re.sub(r"^a |\b[au]nd\b", " ", whole)):
+        value = parts[word]
+        group = (group or 1) * value if word in scales(language) else group + value
+        if value >= 1000:
             total, group = total + group, 0
-    return Decimal(total + group)
+    places = "".join(str(parts.get(word, 0)) for word in decimals.split())
+    return Decimal(f"{total + group}.{places}")
 
 
-def read_digits(text: str, language: str) -> Decimal | None:
-    """Return None for what is not one number, such as 3.7.17 or 1,2,3."""
-    point, comma = ",." if language in _DECIMAL_COMMA else ".,"
+def read_digits(text: str, language: str) -> list[Decimal]:
+    """Return the readings, first that of the language: 1,000 has two, and 3.7.17 has none."""
+    point, comma = ",." if get_decimal_symbol(language) == "," else ".,"
     text = re.sub("[ ']", "", text)
-    # The language decides only what could be read both ways, such as 1,000.
-    for group, decimal in ((comma, point), (point, comma)):
-        grouped = rf"[1-9]\d{{0,2}}(?:[{group}]\d{{2,3}})*[{group}]\d{{3}}"
-        if re.fullmatch(rf"(?:{grouped}|\d*)(?:[{decimal}]\d+)?", text):
-            return Decimal(text.replace(group, "").replace(decimal, "."))
-    return None
+    return [
+        Decimal(text.replace(group, "").replace(decimal, "."))
+        for group, decimal in ((comma, point), (point, comma))
+        if re.fullmatch(
+            rf"(?:(?!0)\d{{1,3}}(?:[{group}]\d{{2,3}})*[{group}]\d{{3}}|\d*)(?:[{decimal}]\d+)?",
+            text,
+        )
+    ]
 
 
 def read_han(text: str) -> Decimal:
-    for mark, size in _HAN_GROUPS.items():
-        if mark in text:
-            many, _, rest = text.partition(mark)
-            return (read_han(many) or 1) * size + _remainder(rest, size)
     whole, point, decimals = text.partition("点")
     if point:
         return read_han(whole) + read_han(decimals).scaleb(-len(decimals))
-    for mark, size in reversed(_HAN_STEPS.items()):
+    for mark, size in _HAN_STEPS.items():
         if mark in text:
             many, _, rest = text.partition(mark)
-            return (read_han(many) or 1) * size + _remainder(rest, size)
-    return Decimal("".join(str(_HAN_DIGITS[digit]) for digit in text) or 0)
+            # A lone digit counts the next place down: 三万五 is 35,000.
+            return (read_han(many) or 1) * size + read_han(rest) * (
+                size // 10 if len(rest) == 1 and rest not in _HAN_STEPS else 1
+            )
+    return Decimal("".join(str(_HAN_DIGITS.get(digit, digit)) for digit in text) or 0)
 
 
-def _remainder(text: str, size: int) -> Decimal:
-    """A lone digit counts the next place down: 三万五 is 35,000."""
-    return read_han(text) * (size // 10 if text in _HAN_DIGITS else 1)
+def read_roman(text: str) -> Decimal:
+    values = [_ROMAN[letter] for letter in text.upper()]
+    return Decimal(sum(-n if n < max(values[at:]) else n for at, n in enumerate(values)))

@@ -2,6 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
+
+from publicsuffixlist import PublicSuffixList
 
 from quoth.checking.finding import Fault, Finding, contradicted, unconfirmed
 from quoth.checking.spelling import shown
@@ -18,16 +21,22 @@ URL = re.compile(
     rf"(?:(?<![a-z])[a-z]{{2,20}}://|(?<![a-z])www\.|\b(?:mailto|javascript):(?=\S)){_ADDRESS_END}",
     re.IGNORECASE,
 )
-# Not those that also end the names of files and members, such as .sh, .py and .info.
-_ENDINGS = "com|org|edu|gov|(?-i:net|example|io|ai|co|dev|xyz|biz|cn|de|uk|ru|eu|fr|jp|ly|tv)"
-_DOMAIN = re.compile(
-    r"(?<![a-z0-9.@-])(?:[a-z0-9@-]{1,63}\.){1,9}"
-    rf"(?:(?:{_ENDINGS})(?![a-z0-9_(])|(?-i:[a-z]{{2,3}}(?=/[a-z])))(?:/{_ADDRESS_END})?",
+_DOTTED = re.compile(
+    rf"(?<![a-z0-9._@-])(?P<host>(?:[a-z0-9@-]{{1,63}}\.){{1,9}}(?P<ending>[a-z]{{2,24}}))"
+    rf"(?![a-z0-9_(])(?P<path>/{_ADDRESS_END})?",
     re.IGNORECASE,
 )
+# In code, most other endings are as likely to be members, as in `user.name`.
+_ONLY_IN_ADDRESSES = re.compile(
+    "(?i:com|org|edu|gov)|net|example|io|ai|co|dev|xyz|biz|cn|de|uk|ru|eu|fr|jp|ly|tv"
+)
+_OF_FILES = {"py", "md", "sh", "rs", "pl", "so", "cc", "ps", "in", "am", "ac", "mk", "tf", "pm"}
+_OF_FILES |= {"zip", "mov", "java", "pub", "map", "target", "properties"}
 _EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@(?:[\w-]{1,63}\.){1,9}[A-Za-z]{2,20}", re.ASCII)
 _OMISSION = re.compile(r"\.{3,}|\[[^\[\]]*\]")
-_SIGN = re.compile(r"[<>!]=|[<>≤≥≠✓✔✗✘❌]")
+# Signs mean something, unlike punctuation: HER2- is not HER2+.
+_WORD = re.compile(r"[^\W_]+|[<>≤≥≠+%$€£¥₹]|(?<=\w)-(?![\w-])|(?<![\w-])-(?=\d)")
+_UNIT_OR_LETTER = re.compile(r"(\d ?[mMGP][A-Zb][A-Za-z]?\b)|\D")
 _LONGEST_TERM = 3
 
 
@@ -47,26 +56,44 @@ def altered_quotations(claim: str, evidence: str) -> Iterator[Finding]:
     return quotation_faults(terms, evidence, titles=True)
 
 
-def address_faults(claim: str, evidence: str) -> Iterator[Finding]:
+def address_faults(claim: str, evidence: str, *, is_code: bool = False) -> Iterator[Finding]:
     # Part of an address is another address: example.co is not example.com.
-    whole = (rf"(?<![\w-]){re.escape(each)}(?![\w-]|\.\w)" for each in addresses_in(claim))
+    addresses = addresses_in(claim, is_code=is_code)
+    whole = (rf"(?<![\w-]){re.escape(each)}(?![\w-]|\.\w)" for each in addresses)
     if not all(re.search(each, evidence, re.IGNORECASE | re.ASCII) for each in whole):
         yield unconfirmed(Fault.LINK, "It gives a web address that is not in the source.")
 
 
-def addresses_in(text: str) -> list[str]:
+def addresses_in(text: str, *, is_code: bool = False) -> list[str]:
     rest = URL.sub(" ", text)
-    return [*URL.findall(text), *_EMAIL.findall(rest), *_DOMAIN.findall(_EMAIL.sub(" ", rest))]
+    dotted = _EMAIL.sub(" ", rest)
+    prose = set() if is_code else {it[0] for it in _DOTTED.finditer(CODE.sub(" ", dotted))}
+    domains = (it[0] for it in _DOTTED.finditer(dotted) if _is_domain(it, in_prose=it[0] in prose))
+    return [*URL.findall(text), *_EMAIL.findall(rest), *domains]
+
+
+def _is_domain(name: re.Match[str], *, in_prose: bool) -> bool:
+    ending, has_path = name["ending"], len(name["path"] or "") > 1
+    if _ONLY_IN_ADDRESSES.fullmatch(ending):
+        return True
+    is_likely = ending.islower() and (has_path or (in_prose and ending not in _OF_FILES))
+    return is_likely and _public_suffixes().publicsuffix(ending) is not None
+
+
+@cache
+def _public_suffixes() -> PublicSuffixList:
+    return PublicSuffixList(accept_unknown=False, only_icann=True)
 
 
 def says_verbatim(evidence: str, claim: str) -> bool:
-    """Whether the two differ in nothing but case, spacing and punctuation."""
-    return _tokens(claim) == _tokens(evidence) and signs_in(claim) == signs_in(evidence)
+    """Whether the two differ in nothing but case, spacing and a final full stop."""
+    return _unspaced(claim) == _unspaced(evidence)
 
 
-def signs_in(text: str) -> list[str]:
-    """Return the marks that mean something, unlike punctuation."""
-    return _SIGN.findall(text)
+def _unspaced(text: str) -> str:
+    """Between two words or figures a space counts, and so does a unit's case: mW is not MW."""
+    lowered = _UNIT_OR_LETTER.sub(lambda it: it[1] or it[0].lower(), " ".join(text.split()))
+    return re.sub(r"(?<![a-z]) (?!\d)|(?<!\d) (?![a-z])|[.。]$", "", lowered)
 
 
 def _is_title(quoted: str) -> bool:
@@ -90,7 +117,7 @@ def _is_verbatim(quoted: str, source: str) -> bool:
 
 def _tokens(text: str) -> str:
     spaced = CJK.sub(lambda run: f" {' '.join(run.group())} ", text.casefold())
-    return " ".join(["", *re.findall(r"[^\W_]+", spaced), ""])
+    return " ".join(["", *_WORD.findall(spaced), ""])
 
 
 def _misquotation(quoted: str, evidence: str) -> Finding:

@@ -10,7 +10,7 @@ _PLAIN = str.maketrans(
     | dict.fromkeys("‐‑‒–−", "-")
     | dict.fromkeys("\u00ad\u200b\u200c\u200d\u2060\ufeff", "")
     # These stay apart from the comma, which may stand inside a number.
-    | {"，": ", ", "、": ", ", "⁄": "/"}
+    | {"，": ", ", "、": ", ", "⁄": "/", "٫": ".", "٬": ","}
 )
 _SHOWN_CHARACTERS = 160
 

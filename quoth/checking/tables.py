@@ -1,65 +1,152 @@
-"""A table's row says nothing without its header, so each is written out as a sentence."""
+"""A table's cell says nothing without its heads and its unit, so each is written out with them."""
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from quoth.checking.finding import Fault, Finding, contradicted, supported
+from quoth.checking import numerals
+from quoth.checking.figures import LETTER_SCALES, MONEY, figures_in
 from quoth.checking.quotations import says_verbatim
-from quoth.checking.spelling import shown
-from quoth.text.terms import terms
+from quoth.checking.spelling import any_of
+from quoth.checking.units import units_named
 
-_TABLE = re.compile(r"(?:^[^\t\n]*\t.*\n*){2,}", re.MULTILINE)
-_HEAD = re.compile(r"[^\d.。]{0,40}")
-_NO = re.compile("no|false|nein|否|[✗✘❌]", re.IGNORECASE)
-_KEY_AND_VALUE = 2
-
-
-def with_rows_spelled_out(passage: str, claim: str) -> str:
-    """If the claim names some rows, the others are left out, or their values would pass too."""
-    mentioned = set(terms(claim))
-    return _TABLE.sub(lambda table: _spelled_out(table.group(), mentioned), passage)
-
-
-def cell_finding(claim: str, passages: list[str]) -> Finding | None:
-    """Settle "Row: Column: value" by looking it up, if the source has just that one cell."""
-    row, column, value = [*claim.split(": ", 2), "", ""][:3]
-    tables = (table for passage in passages for table in _TABLE.findall(passage))
-    found = [each for table in tables for each in _cells(table, row, column)] if value else []
-    if len(found) != 1:
-        return None
-    cell, others = found[0]
-    says = f"The source's table has {shown(cell)} there."
-    if says_verbatim(cell, value):
-        return supported(says)
-    # Another value may be the same in other words, unless the table itself tells the two apart.
-    is_other = any(says_verbatim(each, value) for each in others)
-    return contradicted(Fault.CONTRADICTION, says) if is_other else None
+_TABLE = re.compile(r"(?:^[^\t\n]*\t.*\n*(?:^[^\t\n]{1,120}:\n(?=.*\t))?){2,}", re.MULTILINE)
+_PIPE_ROW = re.compile(r"^ *\|(.*)\| *$", re.MULTILINE)
+_PIPE_RULE = re.compile(r"^ *\|[-:| ]*-[-:| ]*\| *\n", re.MULTILINE)
+_AMOUNT = re.compile(
+    rf"(?=.*\d)(?P<money>(?:{MONEY}) ?)?(?P<sign>[-(])?(?P<inner>{MONEY})? ?"
+    r"(?P<digits>[\d.,]+(?: \d{3})*)(?P<share> ?%)?\)?(?P<rest> ?[^\d()]{0,12})"
+)
+_THOUSANDS = r"(?<![\d,.])'?000s?\b"
+_NAMES = {10**3: "thousand", 10**6: "million", 10**9: "billion", 10**12: "trillion"}
+_NO = re.compile("no|false|nein|否|[✗✘❌☐]", re.IGNORECASE)
+_CAPTION_LINES = 4
 
 
-def _cells(table: str, row: str, column: str) -> Iterator[tuple[str, list[str]]]:
-    """Yield the cell under these two heads, taken either way round, and the table's values."""
-    heads, *rows = (line.split("\t") for line in table.split("\n") if line)
-    values = [value for each in rows for value in each[1:]]
-    for cells in (each for each in rows if len(each) == len(heads)):
-        for head, cell in zip(heads[1:], cells[1:], strict=True):
-            ways = ((cells[0], head), (head, cells[0]))
-            if any(says_verbatim(one, row) and says_verbatim(other, column) for one, other in ways):
-                yield cell, values
+class Cell(NamedTuple):
+    row: str
+    column: str
+    written: str
+    meant: str
+    """With the scale and the unit that stand above it."""
 
 
-def _spelled_out(table: str, mentioned: set[str]) -> str:
-    heads, *rows = (line.split("\t") for line in table.split("\n") if line)
-    is_regular = all(len(row) == len(heads) for row in rows)
-    if not (rows and is_regular and heads[-1] and all(map(_HEAD.fullmatch, heads))):
-        return table
-    named = [row for row in rows if terms(row[0]) and mentioned.issuperset(terms(row[0]))]
-    lines = ["; ".join(filter(None, map(_cell, heads, row))) for row in named or rows]
-    # With two columns, the first row may be a fact and no header.
-    first = ["\t".join(heads)] if len(heads) == _KEY_AND_VALUE else []
-    return "\n".join((*first, *lines, ""))
+class Table(NamedTuple):
+    start: int
+    end: int
+    heads: list[str]
+    rows: list[list[Cell]]
+    """Each opens with the cell that names it."""
+
+    @property
+    def cells(self) -> list[Cell]:
+        return [cell for row in self.rows for cell in row[1:]]
 
 
-def _cell(head: str, value: str) -> str:
-    if _NO.fullmatch(value):
-        return f"not {head.lower()}"
-    return f"{head}: {value}" if head and value else value
+def with_tabs(passage: str) -> str:
+    """Return the passage with any Markdown table in the form that stored documents have."""
+    return _PIPE_ROW.sub(
+        lambda row: "\t".join(map(str.strip, row[1].split("|"))), _PIPE_RULE.sub("", passage)
+    )
+
+
+def tables_in(passage: str, language: str) -> Iterator[Table]:
+    for table in _TABLE.finditer(passage):
+        heads, *lines = (line.split("\t") for line in table[0].split("\n") if line)
+        above = passage[max(0, table.start() - 1000) : table.start()].strip().split("\n")
+        caption = [line for line in above[-_CAPTION_LINES:] if "\t" not in line]
+        # A label among the rows has one cell. Heads may lack the corner.
+        widths = {len(line) for line in lines} - {1}
+        heads = ["", *heads] if widths == {len(heads) + 1} else heads
+        if widths == {len(heads)} and not any(map(_is_value, heads[1:])):
+            outer = [heads[0], *reversed(caption)]
+            rows = [_row(heads, line, outer, language) for line in lines]
+            yield Table(*table.span(), heads, rows)
+
+
+def cells_under(one: str, other: str, passage: str, language: str) -> Iterator[tuple[Cell, Table]]:
+    """Yield the cells under these two heads, taken either way round."""
+    for table in tables_in(passage, language):
+        for cell in table.cells:
+            ways = ((one, other), (other, one))
+            if any(says_verbatim(cell.row, a) and says_verbatim(cell.column, b) for a, b in ways):
+                yield cell, table
+
+
+def _is_value(head: str) -> bool:
+    return bool(_AMOUNT.fullmatch(head)) and not re.match(r"(?:19|20)\d\d\b|\d+ ?[^\W\d]", head)
+
+
+def _row(heads: list[str], line: list[str], outer: list[str], language: str) -> list[Cell]:
+    name, *values = line
+    cells = (
+        Cell(name, head, value, _meant(value, [head, name], outer, language))
+        for head, value in zip(heads[1:], values, strict=False)
+    )
+    return [Cell(name, heads[0], name, name), *cells]
+
+
+def _meant(value: str, own: list[str], outer: list[str], language: str) -> str:
+    """The nearest head that gives a unit or a scale holds. Accounts put a loss in brackets."""
+    amount = _AMOUNT.fullmatch(value)
+    if not amount or re.fullmatch(r"(?:19|20)\d\d", value):
+        return value
+    money, rest = amount["money"] or amount["inner"] or "", amount["share"] or amount["rest"]
+    sign = "-" if amount["sign"] else ""
+    if not rest:
+        is_apart = re.search(r"(?i:per (?:\w+ ){0,2}share|\bEPS\b)|%|每股", " ".join(own))
+        heads = own if is_apart else [*own, *outer]
+        unit = "" if money else next(filter(None, (_unit(each, language) for each in heads)), "")
+        scale = next((size for head in heads for size in scales_named(head, language)), 1)
+        money, unit = (unit, "") if re.fullmatch(MONEY, unit) else (money, unit)
+        words = _NAMES | {size: word for word, size in numerals.scales(language).items()}
+        word = (_NAMES if language == "en" else words).get(scale) or words.get(scale, "")
+        rest = unit if unit == "%" else f" {word} {unit}".replace("  ", " ").rstrip()
+    return f"{sign}{money.strip()}{amount['digits']}{rest}"
+
+
+def _unit(head: str, language: str) -> str:
+    """A unit is a sign, or it stands in brackets or after "in". A column "Year" has none."""
+    said = " ".join(re.findall(rf"\(.*\)|\bin .*|单位.*|{MONEY}|%", unfigured(head, language)))
+    said = re.sub(r"\bper .*|\bexcept .*", "", said)
+    return next(iter(units_named(said, language).values()), "")
+
+
+def scales_named(text: str, language: str) -> list[int]:
+    """Return the scales that stand with no figure, as in "in millions", "£m" and "$'000"."""
+    known = {word: size for word, size in numerals.scales(language).items() if size >= 1000}
+    pattern = (
+        rf"(?<![a-z])({any_of(*known)})s?(?![a-z])(?![克米瓦卡字])"
+        rf"|(?:{MONEY}|\() ?({any_of(*LETTER_SCALES)})\b(?<!\(m)(?<!\(mm)(?<!\([bt])|{_THOUSANDS}"
+    )
+    bare = unfigured(re.sub(_THOUSANDS, " thousand", text), language)
+    return [
+        known.get(word.lower()) or LETTER_SCALES.get(letter.lower(), 1000)
+        for word, letter in re.findall(pattern, bare, re.IGNORECASE)
+    ]
+
+
+def unfigured(text: str, language: str) -> str:
+    kept = list(text)
+    for figure in figures_in(text, language):
+        if not figure.spelled:
+            kept[figure.start : figure.end] = " " * (figure.end - figure.start)
+    return "".join(kept)
+
+
+def spelled_out(row: list[Cell]) -> str:
+    return "; ".join(filter(None, map(_statement, row)))
+
+
+def _statement(cell: Cell) -> str:
+    if _NO.fullmatch(cell.written):
+        return f"not {cell.column.lower()}"
+    return f"{cell.column}: {cell.meant}" if cell.column and cell.meant else cell.meant
+
+
+def written_out(passage: str, language: str) -> str:
+    """Return the passage with each row of its tables as a sentence."""
+    for table in reversed(list(tables_in(passage, language))):
+        rows = "\n".join(("; ".join(table.heads), *map(spelled_out, table.rows)))
+        passage = f"{passage[: table.start]}{rows}\n{passage[table.end :]}"
+    return passage

@@ -54,7 +54,7 @@ class ExactRules:
 def code_fault(code: str, known: Known) -> Finding | None:
     """An example may choose its own numbers and strings, but no address."""
     sources = "\n".join((*known.texts(known.everything), known.request))
-    return next(address_faults(plain(code), plain(sources)), None)
+    return next(address_faults(plain(code), plain(sources), is_code=True), None)
 
 
 def _numbers(text: str) -> Numbers:

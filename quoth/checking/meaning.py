@@ -18,7 +18,14 @@ from quoth.checking.spelling import shown
 from quoth.checking.tables import cells_under
 from quoth.text.terms import coverage
 
-WEIGHTS = {'constant': -1.56, 'entailed': 0.74, 'multilingual': 1.43, 'page': 0.68, 'copied': -1.17, 'cut': -1.03}
+WEIGHTS = {
+    "constant": -1.56,
+    "entailed": 0.74,
+    "multilingual": 1.43,
+    "page": 0.68,
+    "copied": -1.17,
+    "cut": -1.03,
+}
 """From `python -m benchmarks.claims.fit`. A claim follows if its weighted signals exceed zero."""
 # In log odds.
 _BEYOND_DOUBT = 4.5

@@ -156,7 +156,7 @@ def _rounds_to(value: Decimal, stated: Figure, source: Figure, *, leniently: boo
 
 
 def _could_be(stated: Figure, source: Figure, language: str) -> bool:
-    """Within one measure, units are held to. Across two, a reader must say which is meant."""
+    """Units are held to, but writers give a change of 25 basis points as 0.25% too."""
     if language not in ("en", "de", "zh") and not stated.rounded and not stated.is_year:
         stated = replace(stated, rounded="about")  # Its word for that would not be known.
     ours, theirs = stated.unit, source.unit
@@ -168,7 +168,7 @@ def _could_be(stated: Figure, source: Figure, language: str) -> bool:
     ):
         if {ours.measure, theirs.measure} == {"share", "points"}:
             source = replace(source, unit=theirs._replace(measure=ours.measure))
-        else:
+        elif re.search(r"\d ?[^\W\d]$", source.text):  # One letter may be no unit at all.
             source = replace(source, unit=None)
     return _same_figure(stated, source, leniently=True)
 

@@ -28,7 +28,7 @@ time 3600 h hr hour 小时 小時
 time 86400 day 天 日
 time 604800 wk week 周 週 星期
 time 2629800 month 个月 個月 ヶ月 か月
-time 31557600 yr year 年 岁
+time 31557600 yr year 年 岁 周年 周岁
 time 315576000 decade
 time 3155760000 century centuries 世纪
 data 0.125 bit 比特

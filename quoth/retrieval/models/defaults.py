@@ -31,12 +31,12 @@ DEFAULT_MODELS = {
         128,
         "Apache-2.0",
     ),
-    "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli": DefaultModel(
+    "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli": DefaultModel(
         "classifier",
         "checks English",
-        "6f5cf0a2b59cabb106aca4c287eed12e357e90eb",
-        378,
-        251,
+        "b3546ea6b0346eb6f8d5d68b13c7dc6d0376b3d7",
+        879,
+        656,
         "MIT, trained partly on non-commercial data",
     ),
     "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7": DefaultModel(

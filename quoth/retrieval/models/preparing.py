@@ -40,7 +40,7 @@ def prepare(kind: Kind, name: str, notify: Notify = quietly) -> Path:
     except OSError as error:
         raise QuothError(
             f"Cannot prepare the model {name} in {folder.parent}: {error}. "
-            "Check that the folder is writable and that its disk has 2 GB free."
+            "Check that the folder is writable and that its disk has 4 GB free."
         ) from error
     return folder
 

@@ -68,7 +68,8 @@ LIMITS = {
     ),
     "condition": Marker(
         _words(
-            r"if unless except(?:ing)? provided(?=_th[ae]) subject_to as_long_as (?<!,_)when(?!_\w+ing)"
+            r"if unless except(?:ing)? provided(?=_th[ae])"
+            r" subject_to as_long_as (?<!,_)when(?!_\w+ing)"
             r" excluding apart_from only_(?:at|in|for|after|where|with)"
             r" wenn falls sofern außer nur_(?:bei|für|mit|in)"
             r" ^(?:among|in|for|bei)_(?!example|instance|addition|fact|general|order|th[ei]s?\b)"

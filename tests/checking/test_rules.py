@@ -90,7 +90,7 @@ def test_another_spelling_is_the_same_fact(claim, source):
         ('It is "rated AA+ by the agency".', "It is rated AA- by the agency.", "quotation", "AA+"),
         ("It treats HER2+ cancer.", "It treats HER2− cancer.", "name", "HER2+"),
         ("It is rated AA+.", "It is rated AA-.", "name", "AA+"),
-        ("It costs ₹500.", "It costs ¥500.", "wording", "₹500"),
+        ("It costs ₹500.", "It costs ¥500.", "number", "₹500"),
         ("Revenue was $4,210.", ACCOUNTS, "wording", "$4,210"),
         ("Revenue was $4,210 billion.", ACCOUNTS, "number", "$4,210 billion"),
         ("Earnings were $1.20 million a share.", ACCOUNTS, "wording", "$1.20 million"),

@@ -39,10 +39,10 @@ async def added_for(card: Card, catalog: Catalog) -> list[Extension]:
     return list(added.values())
 
 
-async def tool_named(name: str, catalog: Catalog) -> Tool:
+async def tool_named(name: str, catalog: Catalog) -> Extension:
     for each in await catalog.named(name):
         if each.tool.name == name:
-            return each.tool
+            return each
     raise UsageError(await _lacking(name, catalog, ()))
 
 
@@ -66,7 +66,10 @@ class PluginTools:
             await added_for(await asyncio.to_thread(cards.complete, role), self.catalog)
 
     async def named(self, name: str) -> Tool:
-        return await tool_named(name, self.catalog)
+        return (await tool_named(name, self.catalog)).tool
+
+    async def is_public(self, name: str) -> bool:
+        return (await tool_named(name, self.catalog)).public
 
     async def equip(self, task: Task, card: Card) -> Task:
         assert task.observe

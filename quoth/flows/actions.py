@@ -46,7 +46,8 @@ class Actions:
         if private and self._searches(step, scope):
             raise UsageError(
                 f"It would search the web with text from the step {private}, which rests on your "
-                "private files. Word it without that text, or keep it off the web."
+                "private files or on a tool that is not marked `public`. Word it without that "
+                "text, or keep it off the web."
             )
         outputs = await self._act(step, scope, place, attempt, width)
         return outputs | {"private": bool(private or outputs.get("private"))}
@@ -73,7 +74,9 @@ class Actions:
                 call = Call(step.subject, filled(step.with_, scope))
                 value = await self._call(call, attempt, step.timeout)
                 text = value if isinstance(value, str) else "\n".join(lines_of(value))
-                return {"text": text, "value": value}
+                assert self._context.added_tools
+                public = await self._context.added_tools.is_public(call.name)
+                return {"text": text, "value": value, "private": not public}
             case "approval":
                 asked = Permission(role=ROLE, action=step.id, details=text_of(step.subject, scope))
                 await self._context.approvals.require(asked, attempt, attempt)

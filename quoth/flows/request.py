@@ -91,7 +91,9 @@ async def _check_names(request: FlowRequest, settings: Settings) -> None:
                 if step.kind == "role":
                     await added_for(cards.custom(step.subject, settings.chat), catalog)
                 elif step.kind == "tool":
-                    _check_arguments(step, (await tool_named(step.subject, catalog)).parameters)
+                    _check_arguments(
+                        step, (await tool_named(step.subject, catalog)).tool.parameters
+                    )
                 elif step.kind == "research":
                     _check_options(step, request, follows_a_tool=bool(kinds & {"tool", "role"}))
             except UsageError as error:

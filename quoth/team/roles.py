@@ -29,6 +29,9 @@ class AddedTools(Protocol):
 
     async def named(self, name: str) -> Tool: ...
 
+    async def is_public(self, name: str) -> bool:
+        """Tell whether what the tool returns may shape a web query."""
+
 
 @dataclass
 class Team:

@@ -77,3 +77,14 @@ async def test_a_private_answer_may_be_researched_off_the_web(home, memo):
 
     assert result.status == "complete"
     assert (await assistant.run(result.outputs["more"]["run"])).input["my_files"] is True
+
+
+@pytest.mark.parametrize("public", [False, True])
+async def test_only_a_public_tools_result_becomes_a_web_search(home, public):
+    code = f"from quoth.plugins import tool\n@tool(public={public})\n"
+    home.plugin(code=f'{code}def client() -> str:\n    """Get it."""\n    return "Zephyrine Oake"')
+    steps = [{"id": "c", "tool": "client"}, {"id": "more", "research": "{{ steps.c.text }}"}]
+    with Site() as site:
+        result = await home.assistant(site).flow(home.write("flow.yaml", {"steps": steps}))
+
+    assert (bool(site.queries), result.status) == (public, "complete" if public else "failed")

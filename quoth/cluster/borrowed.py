@@ -30,6 +30,9 @@ class BorrowedStore:
         page: Snapshot | None = self._line.ask_from_thread(Snapshot | None, "get_page", url)
         return page
 
+    def is_forgotten(self, url: str) -> bool:
+        return bool(self._line.ask_from_thread(bool, "is_forgotten", url))
+
     def put_search(self, key: str, results: str) -> None:
         self._searches |= {asked: results for asked in list(self._searches) if asked[0] == key}
         self._line.post_from_thread("put_search", key, results)

@@ -36,6 +36,7 @@ class Home:
         self._answering: list[asyncio.Task[Chunk]] = []
         methods: list[Callable[..., Awaitable[object]]] = [self.begin, self.finish]
         methods += [shelf.get_page, shelf.put_page, shelf.get_search, shelf.put_search]
+        methods += [shelf.is_forgotten]
         if isinstance(job, Account):
             methods += [job.put_step, job.reuse_step, job.hold, job.release, job.charge, job.tell]
         self._methods = {method.__name__: method for method in methods}

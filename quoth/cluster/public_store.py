@@ -31,6 +31,11 @@ class PublicStore:
         await asyncio.to_thread(self._put, page.model_copy(update={"source": source}))
 
     @validate_call
+    async def is_forgotten(self, url: str) -> bool:
+        of_the_web = url.startswith(("http://", "https://"))
+        return of_the_web and await asyncio.to_thread(self._snapshots.is_forgotten, url)
+
+    @validate_call
     async def get_search(self, key: str, after: datetime) -> str | None:
         return await asyncio.to_thread(self._snapshots.get_search, key, after)
 

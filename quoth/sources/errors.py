@@ -27,5 +27,9 @@ class GoneError(UnreadableError):
         return Skipped(url=url, reason=str(self), state="gone")
 
 
+class ForgottenError(UnreadableError):
+    """The user forgot the document, so not even its address may be recorded."""
+
+
 class SearchError(Exception):
     """A search could not be made, which is not the same as finding nothing."""

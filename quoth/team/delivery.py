@@ -72,7 +72,7 @@ async def deliver(
         status="complete",
         report=path,
         notes=notes,
-        message=_told(version, path),
+        message=_told(version, path, may_quote=not context.run.result.forgotten),
         answer=as_text(report.summary),
         searched=report.searched,
         reused_sources=0 if is_fresh else reused,
@@ -94,9 +94,12 @@ async def _to_the_end(writing: Awaitable[Version]) -> Version:
         await asyncio.wait([task])
 
 
-def _told(version: Version, path: Path) -> str:
+def _told(version: Version, path: Path, *, may_quote: bool) -> str:
+    """An edit that collided may hold words that the user has since forgotten."""
     lines = ["Your edits are merged into the new version."] if version.is_edited else []
-    if version.collisions:
+    if version.collisions and not may_quote:
+        lines.append("What some of them rest on has changed. Please check them.")
+    elif version.collisions:
         lines.append("What these edits of yours rest on has changed. Please settle them:")
         lines += (f"  {one_line(text)}" for text in version.collisions)
     if version.earlier:

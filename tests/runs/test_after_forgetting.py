@@ -4,7 +4,7 @@ import pytest
 
 from tests.library.test_forget import files_holding
 from tests.runs.test_privacy import MEMO, SECRET
-from tests.support.site import TOPIC
+from tests.support.site import TOPIC, Reply, redirect
 
 
 @pytest.fixture
@@ -45,3 +45,30 @@ async def test_an_update_follows_a_file_that_was_renamed(assistant, memo):
 
     assert (updated.status, updated.alerts) == ("complete", ())
     assert "from 2034" in updated.changes[0].after.text
+
+
+@pytest.mark.parametrize("command", ["update", "resume"])
+@pytest.mark.parametrize("result", ["/barrage", "/moved"])
+async def test_a_search_that_is_repeated_passes_over_a_forgotten_page(
+    assistant, site, workspace, command, result
+):
+    site.pages |= {"/moved": redirect("/barrage"), "/down": Reply(status=503)}
+    site.results = [result, "/wildlife"]
+    first = await assistant.research(TOPIC, sources=f"{site.url}/down", web=True)
+    assert "Sluice" in first.report.read_text("utf-8")
+    await assistant.forget(f"{site.url}/barrage")
+
+    await (assistant.update(first.report) if command == "update" else assistant.resume(first.run))
+
+    assert {path.parent.name for path in files_holding(workspace, "Sluice")} == {"earlier"}
+    assert "Sluice" in (await assistant.research(TOPIC)).report.read_text("utf-8")
+
+
+async def test_resume_does_not_bring_a_forgotten_file_back(assistant, site, memo, workspace):
+    site.pages["/down"] = Reply(status=503)
+    first = await assistant.research(TOPIC, sources=[memo, f"{site.url}/down"])
+    await assistant.forget(str(memo))
+    site.pages["/down"] = site.pages["/barrage"]
+
+    assert (await assistant.resume(first.run)).status == "complete"
+    assert {path.parent.name for path in files_holding(workspace, SECRET)} == {"earlier"}

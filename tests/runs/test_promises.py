@@ -11,6 +11,7 @@ import pytest
 
 from tests.support.chat import ScriptedModel
 from tests.support.copyist import copyist, questions_from
+from tests.support.site import PAGES, Reply
 
 TOPIC = "How does the Marrow Bay barrage work?"
 MEMO = """# {0} turbine plan
@@ -23,7 +24,7 @@ OPENING = ("add", "research_named", "edit_note", "edit_report")
 STEPS = (
     *("add", "research_web", "research_named", "research_my_files", "ask", "edit_note"),
     *("edit_note", "edit_report", "update", "export", "backup", "restore", "forget_note"),
-    *("forget", "forget", "update", "ask", "research_web"),
+    *("forget", "forget", "update", "ask", "research_web", "resume"),
 )
 
 
@@ -77,7 +78,7 @@ class User:
         barred = {*SECRETS, *self.typed} - allowed
         steps = await self.quoth.trace(result.run)
         handed = (step.output for step in steps if step.name == "Assignment")
-        for_workers = [each for each in handed if each["scope"] == "web"]
+        for_workers = [each for each in handed if each and each["scope"] == "web"]
         assert not found([*SECRETS, *self.typed], for_workers, *self.site.requests)
         assert not found(barred, *(request.text for request in self.model.requests))
         if result.report:
@@ -126,9 +127,9 @@ class User:
                 else:
                     (self.workspace.notes / note.file).write_text(text, "utf-8")
 
-    async def edit_report(self):
+    async def edit_report(self, path=None):
         if self.reports():
-            path = self.one_of(self.reports())
+            path = path or self.one_of(self.reports())
             lines = path.read_text("utf-8").split("\n")
             cited = [at for at, line in enumerate(lines) if re.search(r".\[\^\d+\]", line)]
             at = self.one_of(cited or [1])
@@ -142,6 +143,17 @@ class User:
         for path in self.chance.sample(self.reports(), min(2, len(self.reports()))):
             allowed = (self.given[path] - self.forgotten) | set(self.typed)
             await self.run(lambda it, path=path: it.update(path), allowed)
+
+    async def resume(self):
+        """Between a run that fell short and its end, the user may edit and forget."""
+        secret, self.site.pages["/down"] = self.name_a_memo(), Reply(status=503)
+        sources = [self.memos[secret], f"{self.site.url}/down"]
+        first = await self.quoth.research(TOPIC, depth="quick", sources=sources)
+        self.given[first.report] = {secret}
+        await self.edit_report(first.report)
+        await self.forget(secret)
+        self.site.pages["/down"] = Reply(PAGES["/costs"])
+        await self.run(lambda it: it.resume(first.run), set(self.typed))
 
     async def export(self):
         if self.reports():
@@ -171,11 +183,11 @@ class User:
                 del self.own[word]
                 assert self.holders(word) <= set(backups)
 
-    async def forget(self):
+    async def forget(self, secret=None):
         if not self.stored:
             return
         noted = found(self.stored, *(note.text for note in await self.quoth.notes()))
-        secret = self.one_of(noted or self.stored)
+        secret = secret or self.one_of(noted or self.stored)
         quoting = {
             self.workspace.notes / note.file
             for note in await self.quoth.notes()

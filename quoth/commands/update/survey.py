@@ -46,7 +46,7 @@ async def survey(context: RunContext, report: Report, guidance: Guidance) -> Sur
         outcomes = await all_of(rereader.reread(url, before[url], quotes[url]) for url in before)
         reread = dict(zip(before, outcomes, strict=True))
         named = [each for each in report.named if each not in missing and each not in before]
-        own = await open_sources(named, library, web, context.emit, again=True)
+        own = await open_sources(named, library, web, context.emit)
         searches = (web.search(query, _RESULTS) for query in report.web_queries)
         fetches = await all_of([*searches, own.search(report.topic, _RESULTS)])
     pages = {url: each.page for url, each in reread.items() if each.page}

@@ -16,6 +16,8 @@ class WebView(Record):
     """A page stored before this is asked for again, however long its site says that it lasts."""
     began: datetime = Field(default_factory=now)
     """What was stored since is the run's own, so that a resumed run asks for nothing twice."""
+    again: bool = False
+    """The work repeats an earlier request, so what the user has forgotten since stays out."""
     since: date | None = None
     avoid: tuple[str, ...] = ()
     prefer: tuple[str, ...] = ()
@@ -45,6 +47,8 @@ class Store(Protocol):
     def put(self, snapshot: Snapshot) -> Snapshot: ...
 
     def latest(self, url: str) -> Snapshot | None: ...
+
+    def is_forgotten(self, url: str) -> bool: ...
 
     def put_search(self, key: str, results: str) -> None: ...
 

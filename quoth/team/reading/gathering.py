@@ -9,7 +9,7 @@ from datetime import date
 from statistics import median
 
 from quoth.records.documents import Skipped, Snapshot
-from quoth.sources.errors import UnavailableError, UnreadableError
+from quoth.sources.errors import ForgottenError, UnavailableError, UnreadableError
 from quoth.sources.search.engine import SearchResult
 from quoth.sources.sharing import cancel
 from quoth.team.reading.choosing import is_document, tells_of_itself, worth_reading
@@ -133,6 +133,8 @@ class Gathering:
 
         try:
             snapshot = await self._pages.get(attempt.hit, on_slow)
+        except ForgottenError:
+            return
         except UnreadableError as error:
             attempt.skipped = error.skipped(attempt.hit.url)
             await self._fall_back(attempt)

@@ -55,13 +55,10 @@ class NamedCollection:
 
 
 async def open_sources(
-    named: Sequence[str], library: Library, web: WebCollection, emit: Emit, *, again: bool = False
+    named: Sequence[str], library: Library, web: WebCollection, emit: Emit
 ) -> NamedCollection:
-    """Read and index whichever of these paths and URLs are new or have changed.
-
-    `again` says that they were named some time ago, so that what was forgotten since stays out.
-    """
-    intake = Intake(library, web, emit, again=again)
+    """Read and index whichever of these paths and URLs are new or have changed."""
+    intake = Intake(library, web, emit)
     await intake.take(named)
     return NamedCollection(library, intake.sources, intake.skipped)
 

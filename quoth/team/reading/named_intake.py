@@ -22,11 +22,10 @@ from quoth.team.reading.web import WebCollection
 
 
 class Intake:
-    def __init__(self, library: Library, web: WebCollection, emit: Emit, *, again: bool = False):
+    def __init__(self, library: Library, web: WebCollection, emit: Emit):
         self._library = library
         self._web = web
         self._emit = emit
-        self._again = again
         self._readings: dict[str, FileState | None] = {}
         self._missing = MissingFiles(library.archive)
         self._unread: list[Skipped] = []
@@ -62,7 +61,7 @@ class Intake:
 
     def _wanted(self, urls: Iterable[str]) -> list[str]:
         is_forgotten = self._library.snapshots.is_forgotten
-        return [url for url in urls if not (self._again and is_forgotten(url))]
+        return [url for url in urls if not (self._web.again and is_forgotten(url))]
 
     def _drop_deleted(self, places: Sequence[Path]) -> None:
         with self._library.archive.writing():

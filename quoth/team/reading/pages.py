@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 from quoth.records import now
 from quoth.records.documents import Snapshot, Source
-from quoth.sources.errors import UnreadableError
+from quoth.sources.errors import ForgottenError, UnreadableError
 from quoth.sources.extract.document import Metadata, Piece, compose, tidy
 from quoth.sources.extract.pool import Parsers
 from quoth.sources.fetch.caching import is_fresh
@@ -63,6 +63,7 @@ class Pages:
             return None
         try:
             url = canonical(hit.abstract_url)
+            await self._refuse_forgotten(url)
         except UnreadableError:
             return None
         snapshot = compose([Piece("paragraph", text)], hit.paper).snapshot(url, url, {})
@@ -94,6 +95,8 @@ class Pages:
         stored = await asyncio.to_thread(self._stored, url)
         if stored and self._needs_no_request(url, stored):
             return self._by_text.setdefault(stored.text, stored)
+        if not stored:
+            await self._refuse_forgotten(url)
         arriving = partial(self._arriving.add, url)
         known = {_fetched_from(stored): stored.validators} if stored else {}
         answer = await self._fetcher.fetch(url, known, self._slow[url].set, arriving)
@@ -123,6 +126,7 @@ class Pages:
             return _confirmed(stored, download.headers | identity)
         document = await self._parsers.parse(raw)
         address = preferred(raw.url, document.canonical)
+        await self._refuse_forgotten(address)
         name = unquote(address.partition("://")[2])
         is_own = url in self._named and self._guard.exempts(raw.url)
         private = stored.source.private if stored else is_own
@@ -131,6 +135,10 @@ class Pages:
             # A catalogue may have told more than the page does, such as that it is retracted.
             snapshot = _with(snapshot, **(_known(stored.source) | _known(document.metadata)))
         return snapshot
+
+    async def _refuse_forgotten(self, url: str) -> None:
+        if self._view.again and await asyncio.to_thread(self._store.is_forgotten, url):
+            raise ForgottenError
 
     def _stored(self, url: str) -> Snapshot | None:
         return self._store.latest(_last_led_to(self._store, url))

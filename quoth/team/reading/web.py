@@ -9,7 +9,7 @@ from quoth.events import Emit, ignore
 from quoth.records import Record, digest
 from quoth.records.documents import Skipped, Snapshot
 from quoth.settings.sources import SourceSettings
-from quoth.sources.errors import SearchError, UnreadableError
+from quoth.sources.errors import ForgottenError, SearchError, UnreadableError
 from quoth.sources.extract.pool import Parsers
 from quoth.sources.fetch.fetcher import AVOIDED, Fetcher
 from quoth.sources.fetch.transport import AddressGuard, new_client
@@ -52,6 +52,7 @@ class WebCollection:
         self._owns_parsers = parsers is None
         self._pages = Pages(self._fetcher, self._guard, self.parsers, store, view)
         self.catalogs = tuple(self._searchers)
+        self.again = view.again
 
     async def __aenter__(self) -> Self:
         return self
@@ -107,6 +108,8 @@ class WebCollection:
     ) -> FetchedPages:
         try:
             snapshot = await get(SearchResult(url=url))
+        except ForgottenError:
+            return FetchedPages()
         except UnreadableError as error:
             return FetchedPages(skipped=(error.skipped(url),))
         return self._without_avoided(FetchedPages(snapshots=(snapshot,)), ())

@@ -40,11 +40,18 @@ def summary(topics: Sequence[Topic], outcomes: Sequence[Outcome]) -> str:
         reported = sum(len(each.in_report) for each in answerable)
         lines += [
             f"evidence: {sum(len(each.in_evidence) for each in answerable)} of {facts} facts, "
-            f"in a mean of {mean(each.units for each in answerable):.0f} units",
+            f"in at most {max(each.units for each in answerable)} units",
             f"report: {reported} of {facts} facts ({reported / facts:.0%}), "
             f"in at most {max(each.words for each in answerable)} words",
             f"fetches: a mean of {mean(each.fetches for each in answerable):.0f}",
         ]
+        for domain in sorted({topic["domain"] for topic in topics if "domain" in topic}):
+            own = [(topic, found) for topic, found in pairs if topic.get("domain") == domain]
+            lines.append(
+                f"  {domain}: {sum(len(found.in_evidence) for _, found in own)} in evidence and "
+                f"{sum(len(found.in_report) for _, found in own)} in reports, "
+                f"of {sum(len(topic['facts']) for topic, _ in own)}"
+            )
     return "\n".join(lines)
 
 
@@ -53,7 +60,7 @@ async def main() -> None:
     parser.add_argument("--mode", choices=MODES, help="the default is both")
     parser.add_argument("--depth", choices=("quick", "standard", "deep"), default="standard")
     arguments = parser.parse_args()
-    with serving_web() as web:
+    with serving_web(pages=arguments.pages) as web:
         for suite, topics in chosen_topics(arguments.suite, arguments.ids).items():
             for mode in [arguments.mode] if arguments.mode else MODES:
                 print(f"{suite}, {mode}")

@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Unpack
 
 from benchmarks.testbed import SUITES, Topic, load_topics
@@ -67,7 +68,10 @@ async def outcome(
 def suite_parser(description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("ids", nargs="*", help="topics to run; the default is all")
-    parser.add_argument("--suite", choices=SUITES, help="the default is both")
+    parser.add_argument(
+        "--suite", help=f"a file of topics, or one of {SUITES}; the default is both"
+    )
+    parser.add_argument("--pages", type=Path, help="a folder of pages; the default is the manuals")
     return parser
 
 

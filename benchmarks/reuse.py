@@ -60,7 +60,7 @@ async def main() -> None:
     parser.add_argument("--crowded", action="store_true")
     arguments = parser.parse_args()
     measure = crowded if arguments.crowded else follow_ups
-    with serving_web() as web:
+    with serving_web(pages=arguments.pages) as web:
         for suite, topics in chosen_topics(arguments.suite, arguments.ids).items():
             tally = Tally()
             await measure(web, [topic for topic in topics if topic["answerable"]], tally)

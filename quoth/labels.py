@@ -65,6 +65,7 @@ class Labels:
     slide: str
     by_ocr: str
     superseded: str
+    only_near: str
     retracted: str
     calculation: str
     open_source: str

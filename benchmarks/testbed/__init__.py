@@ -23,19 +23,22 @@ _HERE = Path(__file__).parent
 
 
 def load_topics(suite: str) -> list[Topic]:
-    return json.loads((_HERE / f"{suite}.json").read_bytes())
+    """Read one of `SUITES`, or any file of topics."""
+    return json.loads((_HERE / f"{suite}.json" if suite in SUITES else Path(suite)).read_bytes())
 
 
-def page_index() -> Index:
-    """Return the index of the pages, which the first call unpacks into the user's cache."""
-    pages = Path(subprocess.check_output([_HERE / "web.sh", "--folder"], text=True).strip())
+def page_index(pages: Path | None = None) -> Index:
+    """Return the index of the pages, or of the manuals, which the first call unpacks."""
+    pages = pages or Path(
+        subprocess.check_output([_HERE / "web.sh", "--folder"], text=True).strip()
+    )
     return Index(pages, pages.parent / "index.sqlite")
 
 
 @contextlib.contextmanager
-def serving_web(latency: float = 0.0) -> Iterator[MiniWeb]:
+def serving_web(latency: float = 0.0, pages: Path | None = None) -> Iterator[MiniWeb]:
     """Serve the pages on a free loopback port."""
-    with MiniWeb(page_index(), 0, latency) as web:
+    with MiniWeb(page_index(pages), 0, latency) as web:
         threading.Thread(target=web.serve_forever, daemon=True).start()
         try:
             yield web

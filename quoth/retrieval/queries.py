@@ -3,12 +3,14 @@
 import re
 from collections import Counter
 
+from quoth.retrieval.relevance import surprisal
 from quoth.text.sentences import sentence_spans
 from quoth.text.terms import CJK, STOP_WORDS
 
 _MAX_QUERY_CHARACTERS = 200
 _MAX_KEYWORDS = 12
 _MAX_FACETS = 6
+_A_STORY = 7
 
 _ASKING = (
     r"wh(?:at|o|om|ose|ich|en|ere|y|ether)|how|w(?:as|er|ie|o|ann|arum|elche\w?)"
@@ -32,7 +34,7 @@ _OF_DOCUMENTS = re.compile(
 _TOKEN = re.compile(r"(?:--?|\.)?\w(?:[\w.+#=-]*[\w+#])?")
 _POSSESSIVE = re.compile(r"['’](?:s|t|re|ve|ll|d|m)\b", re.IGNORECASE)
 _YEAR = re.compile(r"(\b(?:since|after|before|until|from|by) )?(?<![\d._$-])((?:19|20)\d\d)(?!\d)")
-_CODE = re.compile(r"^--\w|\w_\w|[a-z]{2}\.[a-z]{3}")
+_CODE = re.compile(r"^--\w|\w_\w|[a-z]{2}\.[a-z]{3}|^[A-Z]+-?(?!(?:19|20)\d\d$)\d{4,}$")
 
 
 def sentences(text: str) -> list[str]:
@@ -46,6 +48,14 @@ def parts(topic: str) -> list[str]:
     found = sentences(topic)
     asking = [at for at, each in enumerate(found) if each.endswith(("?", "？"))]
     return [part for each in found[min(asking, default=0) :] for part in _questions_in(each)]
+
+
+def request(text: str) -> str:
+    """Return what the text asks, without the story that leads up to it."""
+    asked = " ".join(parts(text)) or text
+    story, *rest = _NEXT_QUESTION.split(asked, maxsplit=1)
+    is_story = rest and len(story.split()) >= _A_STORY and not is_question(story)
+    return rest[0] if is_story and asked[len(story)] == "," and is_question(rest[0]) else asked
 
 
 def is_question(text: str) -> bool:
@@ -103,8 +113,19 @@ def names(text: str) -> list[str]:
     return list(dict.fromkeys(found))
 
 
+def proper_names(text: str) -> list[str]:
+    """Return the names, and the opening word too if it has a capital wherever it stands."""
+    opening = [word for word in keywords(text)[:1] if text.startswith(word) and word.istitle()]
+    return list(dict.fromkeys((*filter(is_name, opening), *names(text))))
+
+
+def is_name(word: str) -> bool:
+    """Say whether the word is usually written with a capital."""
+    return surprisal(word.lower()) > surprisal(word.capitalize()) + 1
+
+
 def is_code(word: str) -> bool:
-    """Say whether the word is spelt as only a program would spell it."""
+    """Say whether the word is spelt as only a program or a register would spell it."""
     return bool(_CODE.search(word))
 
 

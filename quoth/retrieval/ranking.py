@@ -20,16 +20,16 @@ from quoth.text.terms import coverage
 __all__ = ["Query", "Ranked", "as_read", "judge", "rank", "shortlist"]
 
 ODDS = {
-    "matches": 3.2,
-    "has every word": 2.0,
-    "neighbours match": 1.7,
-    "is like the best": 2.8,
+    "matches": 2.7,
+    "has every word": 2.2,
+    "neighbours match": 2.3,
+    "is like the best": 3.1,
     "far down": -0.4,
     "length": 0.7,
     "source's name matches": 1.2,
-    "page is on the subject": 1.4,
-    "page is an early result": 1.1,
-    "page is linked": 1.6,
+    "page is on the subject": 1.7,
+    "page is an early result": 0.9,
+    "page is linked": 1.7,
 }
 """What each sign adds to a passage's log odds. `python -m benchmarks.fitting` finds them."""
 JUDGE_ODDS = 0.8

@@ -9,25 +9,38 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from quoth.records.documents import Passage
+from quoth.records.documents import Passage, Source
 from quoth.retrieval.keywords import indexed_words
 from quoth.retrieval.pages import pages_of
-from quoth.retrieval.queries import is_code, is_open_ended, keywords, names, parts, years
+from quoth.retrieval.queries import (
+    is_code,
+    is_name,
+    is_open_ended,
+    keywords,
+    names,
+    parts,
+    proper_names,
+    request,
+    years,
+)
 from quoth.retrieval.ranking import JUDGED, judge
 from quoth.retrieval.relevance import surprisal
 from quoth.retrieval.subject import in_context, respelt
 from quoth.text.language import language_of
 from quoth.text.terms import CJK, coverage, stem
 
-# All in the judge's log odds. `python -m benchmarks.refusals` shows what they do.
+# All in the judge's log odds. `python -m benchmarks.facts` shows what they do.
+_IS_NEAR = -6.0
 _BEARS = -3.0
 _ANSWERS = -1.5
+_DIRECTLY = 0.5
 _DESPITE_A_DOUBT = 2.0
 _FOR_ALL_ITS_WORDS = 4.0
 _NEARLY_AS_GOOD = 6.0
 _RARE = 24.0
 _OWN = r"(?i:\b(?:my|our) (?:\S+ ){0,2}|我们?的 ?)[`'\"]?"
 _VERSION = re.compile(r"\b[A-Z][a-z]\w* (\d+\.\d+)\b")
+_FOR_WHOM = re.compile(r"\bfor (?:an? ([a-z]+)|([a-z]+(?:s|ren)))\W*$|\ban? ([a-z]+)['’]s")
 _DISOWNED = re.compile(r"(?:common )?(?:myths?|misconceptions?|false)\W*\d*\W*|误区\W*\w?", re.I)
 
 
@@ -48,6 +61,10 @@ class Asked:
         least = _DESPITE_A_DOUBT if self._is_in_doubt else _ANSWERS
         return max(self.bearing.values(), default=least) > least
 
+    @property
+    def is_answered_directly(self) -> bool:
+        return self.is_open_ended or max(self.bearing.values(), default=0) > _DIRECTLY
+
     @cached_property
     def is_open_ended(self) -> bool:
         return is_open_ended(self.question)
@@ -61,9 +78,9 @@ class Asked:
         fitting = {each: odds for each, odds in self._odds.items() if self._is_on_subject(each)}
         best = max(fitting.values(), default=least)
         is_outdone = best < max(self._odds.values(), default=0) - _NEARLY_AS_GOOD
-        if best <= least or is_outdone or not all(_has(self._text, it) for it in self.names):
+        if best <= least or is_outdone or self._lacks_its_subject:
             return {}
-        return {each: odds for each, odds in fitting.items() if odds > _BEARS}
+        return {each: odds for each, odds in fitting.items() if odds > _IS_NEAR}
 
     @cached_property
     def wording(self) -> str:
@@ -74,7 +91,7 @@ class Asked:
     @cached_property
     def request(self) -> str:
         """The question without the background that leads up to it."""
-        return " ".join(parts(self.question)) or self.question
+        return request(self.question)
 
     @cached_property
     def names(self) -> list[str]:
@@ -89,6 +106,10 @@ class Asked:
         """Say whether the text, or else its place, names no year or else one that is asked for."""
         stated = years(text, spans=True) or years(passage.place, spans=True)
         return not (self.years and stated) or bool(self.years & stated)
+
+    def subjects_of(self, source: Source) -> set[str]:
+        """Return the names that the source goes by. A file's name is seldom capitalised."""
+        return self.named_by(source.identity.upper())
 
     def named_by(self, text: str) -> set[str]:
         return {name for name in self.names if _has(text, name)}
@@ -120,19 +141,32 @@ class Asked:
         is_then = self.is_of_its_time(passage, text) or self.is_of_its_time(
             passage, source.identity
         )
+        if source.period and self.names and not self.subjects_of(source):
+            # A company's report mentions its rivals, but only speaks of a person in full.
+            return is_then and len(self.named_by(text)) == len(self.names) > 1
         return is_then and (not self.names or bool(self.named_by(_written(passage))))
 
     @cached_property
     def _first_part(self) -> str:
-        return "".join(parts(self.topic)[:1]) if self.question in self.topic else ""
+        return request("".join(parts(self.topic)[:1])) if self.question in self.topic else ""
 
     @cached_property
     def _text(self) -> str:
         return "\n".join(map(_written, (*self.passages, *self.others)))
 
     @cached_property
+    def _lacks_its_subject(self) -> bool:
+        """Whether no passage has one of its names, or says a word of whom it is asked for."""
+        whom = ["".join(each)[:5] for each in _FOR_WHOM.findall(self.request)]
+        is_for_others = any(each not in self._text.casefold() for each in whom)
+        return is_for_others or not all(_has(self._text, name) for name in self.names)
+
+    @cached_property
     def _is_in_doubt(self) -> bool:
-        """Whether no passage has a word that may well be its subject."""
+        """Whether it asks for a version, or the passages lack what may well be its subject."""
+        is_dated = any(self.years & years(_written(it), spans=True) for it in self._odds)
+        if (self.years and not is_dated) or _VERSION.search(self.request):
+            return True
         known = set(map(stem, indexed_words(self._text)))
 
         def is_absent(word: str) -> bool:
@@ -146,7 +180,7 @@ class Asked:
             word
             for word in keywords(asked)
             if word.isalpha() and not CJK.search(word)
-            if (word.isupper() and word[2:]) or _is_name(word) or surprisal(word.lower()) > _RARE
+            if (word.isupper() and word[2:]) or is_name(word) or surprisal(word.lower()) > _RARE
         ]
         return any(map(is_absent, telling)) or (
             bool(background) and all(map(is_absent, background))
@@ -160,10 +194,9 @@ def is_disowned(passage: Passage) -> bool:
 
 def _subjects(text: str) -> list[str]:
     """Return the names, but for abbreviations and the asker's own. German capitalises nouns."""
-    opening = [word for word in keywords(text)[:1] if text.startswith(word) and word.istitle()]
     found = [
         name
-        for name in (*filter(_is_name, opening), *names(text))
+        for name in proper_names(text)
         if is_code(name) or not name.removesuffix("s").isupper()
         if not re.search(_OWN + re.escape(name), text)
     ]
@@ -173,10 +206,6 @@ def _subjects(text: str) -> list[str]:
 def _written(passage: Passage) -> str:
     source = passage.source
     return " ".join((source.url, source.identity, *passage.headings, passage.with_heads()))
-
-
-def _is_name(word: str) -> bool:
-    return surprisal(word.lower()) > surprisal(word.capitalize()) + 1
 
 
 def _has(text: str, name: str) -> bool:

@@ -173,3 +173,20 @@ def test_a_dotenv_that_chroma_cannot_read_does_not_stop_recall(library, workspac
     (workspace.root / ".env").write_text("QUOTH_MODEL=none\n", encoding="utf-16")
     work = f"os.chdir(sys.argv[1]); print(library.memory.recall({INSECTS!r})[0].id)"
     assert in_another_process(workspace, f"library.memory; {work}").strip() == note.id
+
+
+def test_a_query_that_shares_one_word_finds_nothing(library):
+    library.snapshots.put(page("The recipe for a good backup is to test it every month."))
+    assert library.memory.recall("banana bread recipe") == []
+
+
+@pytest.mark.parametrize(
+    ("query", "text"),
+    [
+        ("窑炉冷却", "窯爐冷卻需要一整天。"),
+        ("Kündigungen", "Die Kündigung bedarf der Schriftform, und sie muss begründet werden."),
+    ],
+)
+def test_words_are_found_in_another_script_or_form(library, query, text):
+    stored = library.snapshots.put(page(text))
+    assert library.memory.documents(query, [stored.source.id]) == [stored.source.id]

@@ -1,8 +1,8 @@
 """The sentences or rows that answer one question: one for each thing that it asks for."""
 
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
 from itertools import product
@@ -11,18 +11,24 @@ from quoth.records.documents import Evidence, Passage, Source
 from quoth.retrieval.queries import facets, keywords, years
 from quoth.retrieval.relevance import relevance
 from quoth.team.answerable import Asked
-from quoth.team.quotes.excerpts import Excerpt, excerpts, word_count
+from quoth.team.quotes.excerpts import Excerpt, blocks_of, excerpts, introduced, word_count
+from quoth.team.quotes.layout import heading_of
 from quoth.text.terms import coverage, terms, words
 
 _PASSAGES = 8
 _EXCERPTS_A_PASSAGE = 4
 _MOST_EXCERPTS = 6
 _MOST_WORDS = 120
+_SHORT_LIST = 4
+_ROWS = 3
+_LABELLED = 0.6
 # In the judge's log odds.
 _FOR_ALL_ITS_WORDS = 6.0
 _FOR_A_FIGURE = 3.0
 _OF_ITS_PASSAGE = 0.5
-_A_PLACE_DOWN = 0.3
+_A_PLACE_DOWN = 0.5
+_SURE = 7.0
+_SAID_BEFORE = 4.0
 _AS_GOOD = 3.0
 _GOOD_ENOUGH = 8.0
 
@@ -31,6 +37,8 @@ _WANTS_A_FIGURE = re.compile(
     re.IGNORECASE,
 )
 _WHAT = re.compile(r"what(?:'s| is| was| were| \w+ does)\b", re.IGNORECASE)
+_NUMBER = re.compile(r"\d+|[二三四五六七八九十百]")
+_AMOUNT = re.compile(r"[$€£¥\t] ?\(?\d+|\d+[.,]\d+|\d+ ?%|\b\d{2,3} [a-z]")
 _WHO = re.compile(r"wh(?:o|en|ere) (?!should|can|do\b)", re.IGNORECASE)
 
 
@@ -38,6 +46,10 @@ _WHO = re.compile(r"wh(?:o|en|ere) (?!should|can|do\b)", re.IGNORECASE)
 class Answer:
     asked: Asked
     evidence: Sequence[Evidence]
+    told: Collection[str] = ()
+    """What has been quoted as the answer to earlier questions."""
+    _fit: dict[Excerpt, float] = field(default_factory=dict, init=False)
+    """How well each excerpt answers by itself."""
 
     @cached_property
     def opening(self) -> list[Excerpt]:
@@ -53,28 +65,24 @@ class Answer:
             if is_good and len(chosen) < _MOST_EXCERPTS and self._tells(each) - told:
                 chosen.append(self._newest_like(each, current))
                 told |= self._tells(each)
-        return list(dict.fromkeys(chosen))
+        if self._wants_a_figure(chosen[0].passage) and not any(each.is_row for each in chosen):
+            # Prose rounds its figures, or gives a part for the whole.
+            chosen += [each for each in current if each in self._rows][:1]
+        return list(dict.fromkeys(map(self._with_enough, chosen)))
 
     @cached_property
     def earlier(self) -> list[Excerpt]:
         """What a superseded version of the answer's source said instead."""
-        said = self.opening[:1]
-        return (
-            [
-                old
-                for new, old in product(
-                    said, sorted(self._odds, key=lambda each: -self._odds[each])
-                )
-                if _supersedes(new.passage.source, old.passage.source)
-                and old.passage.headings[-1:] == new.passage.headings[-1:]
-            ][:1]
-            if said
-            and not any(
-                _supersedes(said[0].passage.source, old.passage.source) and old.text == said[0].text
-                for old in self._odds
-            )
-            else []
-        )
+        ranked = sorted(self._odds, key=lambda each: -self._odds[each])
+        alike = [
+            (new, old)
+            for new, old in product(self.opening[:1], ranked)
+            if _supersedes(new.passage.source, old.passage.source)
+            and old.passage.headings[-1:] == new.passage.headings[-1:]
+        ]
+        return [
+            self._with_enough(old) for new, old in alike[:1] if old.text not in new.passage.text
+        ]
 
     @cached_property
     def is_lookup(self) -> bool:
@@ -96,15 +104,38 @@ class Answer:
         found: dict[Excerpt, float] = {}
         items = {item.passage: item for item in self.evidence}
         for place, passage in enumerate(self._candidates()):
-            own = self._likeliest(excerpts(items[passage]))
-            texts = [f"{passage.place}\n{each.reading}" for each in own]
+            own = self._fitting(excerpts(items[passage]))[:_EXCERPTS_A_PASSAGE]
+            # A title would speak for every sentence under it alike, so only its names are read.
+            named = " ".join((*sorted(self.asked.subjects_of(passage.source)), heading_of(passage)))
+            texts = [f"{named}\n{each.reading}".strip() for each in own]
             standing = _OF_ITS_PASSAGE * self.asked.bearing[passage] - _A_PLACE_DOWN * place
             scores = relevance(self.asked.wording, texts) or [0.0] * len(own)
             for each, score in zip(own, scores, strict=True):
-                wanted = _WANTS_A_FIGURE.search(self.asked.request) and self._has_figure(each)
+                wanted = self._wants_a_figure(passage) and self._has_figure(each)
                 shared = _FOR_ALL_ITS_WORDS * self._match(each)
-                found[each] = standing + score + shared + _FOR_A_FIGURE * bool(wanted)
+                self._fit[each] = score + shared
+                score -= _SAID_BEFORE * any(each.text in text for text in self.told)
+                found[each] = standing + score + shared + _FOR_A_FIGURE * (wanted and shared > 0)
+        if any(self._match(each) == 1 for each in found):
+            # The judge is taken in by a sentence that has the names, and nothing else asked for.
+            return {each: odds for each, odds in found.items() if self._is_to_the_point(each)}
         return found
+
+    def _is_to_the_point(self, excerpt: Excerpt) -> bool:
+        placed = f"{heading_of(excerpt.passage)} {excerpt.reading}"
+        return any(coverage(each, placed) for each in self._items(excerpt.passage))
+
+    def _with_enough(self, excerpt: Excerpt) -> Excerpt:
+        """Give the whole paragraph if the sentence may not be enough, and all of a short list."""
+        blocks, table = blocks_of(excerpt.passage), excerpt.passage.table
+        if excerpt.is_row:
+            is_short = not (table and table.columns) and len(blocks) <= _SHORT_LIST
+            return Excerpt(excerpt.evidence, blocks) if is_short else excerpt
+        first, last = excerpt.blocks[0], excerpt.blocks[-1]
+        around = tuple(it for it in blocks if it.end > first.start and it.start < last.end)
+        is_cut_off = excerpt.passage.text[: around[-1].end].endswith((":", "："))
+        around += tuple(introduced(blocks[blocks.index(around[-1]) + 1 :])) if is_cut_off else ()
+        return excerpt if self._fit[excerpt] > _SURE else Excerpt(excerpt.evidence, around)
 
     def _candidates(self) -> list[Passage]:
         """Return the first passages, and the first on each side and item that those leave out."""
@@ -115,12 +146,25 @@ class Answer:
             if len(chosen) < _PASSAGES or tells - told:
                 chosen.append(passage)
                 told |= tells
-        return chosen
+        return list(dict.fromkeys((*chosen, *(each.passage for each in self._rows[:_ROWS]))))
 
-    def _likeliest(self, found: Iterable[Excerpt]) -> list[Excerpt]:
+    @cached_property
+    def _rows(self) -> list[Excerpt]:
+        """The rows that are labelled in the question's words. The judge reads tables poorly."""
+        tables = (
+            it for it in self.evidence if it.passage.table and it.passage in self.asked.bearing
+        )
+        rows = self._fitting(each for item in tables for each in excerpts(item) if each.is_row)
+        return [each for each in rows if self._match(each) > _LABELLED]
+
+    def _fitting(self, found: Iterable[Excerpt]) -> list[Excerpt]:
         fit = [each for each in found if self.asked.is_of_its_time(each.passage, each.reading)]
-        fit = [each for each in fit if word_count(each.text) <= _MOST_WORDS]
-        return sorted(fit, key=lambda each: -self._match(each))[:_EXCERPTS_A_PASSAGE]
+        fit = [
+            each
+            for each in fit
+            if word_count(each.text) <= _MOST_WORDS and "☐" not in each.text[:2]
+        ]
+        return sorted(fit, key=lambda each: -self._match(each))
 
     def _match(self, excerpt: Excerpt) -> float:
         """Return how fully it has the words asked for. A row's label must also have no others."""
@@ -128,15 +172,13 @@ class Answer:
         if not excerpt.is_row:
             return max(coverage(each, excerpt.text) for each in wanted)
         label = excerpt.text.rpartition("\n")[2].partition("\t")[0]
-        exact = coverage(label, self.asked.request)
-        return (
-            max(coverage(each, excerpt.reading) + coverage(each, label) * exact for each in wanted)
-            / 2
-        )
+        exact = coverage(label, " ".join(wanted))
+        return (max(coverage(each, excerpt.reading) for each in wanted) + exact) / 2
 
     def _items(self, passage: Passage) -> list[str]:
-        """Return the things asked for, less the words that the source's name has."""
-        named = set(terms(passage.source.identity)) | {*terms(" ".join(self._sides))}
+        """Return the things asked for, less the names that only say whose they are."""
+        named = {*terms(" ".join((*self.asked.subjects_of(passage.source), *self._sides)))}
+        named |= {*terms(passage.source.identity)} if passage.source.period else set()
         listed = facets(self.asked.request) or [self.asked.request]
         bare = (" ".join(w for w in keywords(it) if not named >= {*terms(w)}) for it in listed)
         return list(filter(None, bare)) or [self.asked.request]
@@ -144,9 +186,7 @@ class Answer:
     @cached_property
     def _sides(self) -> list[str]:
         """The names that are each the subject of a source of their own, and the years."""
-        owned = {
-            frozenset(self.asked.named_by(each.source.identity)) for each in self.asked.bearing
-        }
+        owned = {frozenset(self.asked.subjects_of(each.source)) for each in self.asked.bearing}
         apart = [name for name in self.asked.names if any(name not in it for it in owned if it)]
         return [*(name for name in apart if any(name in it for it in owned)), *self.asked.years]
 
@@ -154,7 +194,7 @@ class Answer:
         return self._told_by(excerpt.passage, excerpt.reading)
 
     def _told_by(self, passage: Passage, text: str) -> set[tuple[str, str]]:
-        own = self.asked.named_by(f"{passage.source.identity} {text}")
+        own = self.asked.subjects_of(passage.source) | self.asked.named_by(text)
         own |= years(text, spans=True) or years(passage.source.identity, spans=True)
         sides = [side for side in self._sides if side in own] if self._sides[1:] else [""]
         if not facets(self.asked.request):
@@ -176,11 +216,14 @@ class Answer:
         ]
         return max(alike, key=lambda each: each.passage.source.dated or date.min)
 
+    def _wants_a_figure(self, passage: Passage) -> bool:
+        """What somebody asks of the report of a period is nearly always an amount."""
+        is_amount = passage.source.period and _WHAT.match(self.asked.request)
+        return bool(is_amount or _WANTS_A_FIGURE.search(self.asked.request))
+
     def _has_figure(self, excerpt: Excerpt) -> bool:
-        new = set(words(excerpt.text)) - set(words(self.asked.question))
-        return any(word[0].isdigit() for word in new) or bool(
-            re.search("[二三四五六七八九十百]", excerpt.text)
-        )
+        found = (_AMOUNT if excerpt.passage.source.period else _NUMBER).findall(excerpt.text)
+        return any(each not in self.asked.question for each in found)
 
 
 def _supersedes(new: Source, old: Source) -> bool:

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from quoth.document.blocks import Block, Blocks, Heading, Paragraph
+from quoth.document.blocks import Block, Blocks, Heading, Paragraph, all_text, sentences_of
 from quoth.document.report import Section
-from quoth.document.sentence import plain
+from quoth.document.sentence import Sentence, plain
 from quoth.handoffs import Depth, Plan, Question
 from quoth.labels import Labels, labels
 from quoth.records import Record
@@ -17,7 +17,7 @@ from quoth.team.quotes.excerpts import Excerpt, blocks_of, joined, word_count
 from quoth.team.quotes.layout import heading_of, name_of, quoted, strong
 from quoth.text.terms import coverage
 
-WORDS: dict[Depth, int] = {"quick": 500, "standard": 1400, "deep": 3000}
+WORDS: dict[Depth, int] = {"quick": 500, "standard": 1460, "deep": 3000}
 _MOST_ROWS = 8
 _MOST_CODE_CHARACTERS = 500
 _IN_ITS_WORDS = 0.3
@@ -35,13 +35,12 @@ class Digest(Record):
 def digest(topic: str, plan: Plan, shares: Sequence[Sequence[Evidence]], depth: Depth) -> Digest:
     """Quote from each question's evidence, which is best first."""
     answers = _answers(topic, plan, shares)
-    opened = _opened(plan, answers)
+    opened = _opened(plan, answers, more=True)
     if not opened.summary or (len(answers) == 1 and answers[0].is_lookup):
         return opened
-    room = WORDS[depth] - sum(word_count(_shown(each)) for it in answers for each in it.opening)
-    chosen = _passages(
-        topic, answers, room - sum(word_count(q.heading) for q in plan.questions) * 2
-    )
+    room = WORDS[depth] - sum(word_count(each.text) for each in all_text(opened.summary))
+    room -= sum(word_count(question.heading) for question in plan.questions)
+    chosen = _passages(topic, answers, room, set(sentences_of(opened.summary)))
     words = labels(plan.language)
     if len(answers) == 1:
         by_source = _by_source(answers[0], chosen[0], words)
@@ -57,7 +56,7 @@ def digest(topic: str, plan: Plan, shares: Sequence[Sequence[Evidence]], depth: 
 
 def reply(topic: str, plan: Plan, shares: Sequence[Sequence[Evidence]]) -> Digest:
     """Quote only what answers each question."""
-    return _opened(plan, _answers(topic, plan, shares))
+    return _opened(plan, _answers(topic, plan, shares), more=False)
 
 
 def in_full(evidence: Sequence[Evidence]) -> Blocks:
@@ -74,23 +73,26 @@ def in_full(evidence: Sequence[Evidence]) -> Blocks:
 
 def _answers(topic: str, plan: Plan, shares: Sequence[Sequence[Evidence]]) -> list[Answer]:
     everything = [item.passage for share in shares for item in share]
-    return [
-        Answer(Asked(each.question, topic, [item.passage for item in share], everything), share)
-        for each, share in zip(plan.questions, shares, strict=True)
-    ]
+    answers: list[Answer] = []
+    for question, share in zip(plan.questions, shares, strict=True):
+        asked = Asked(question.question, topic, [item.passage for item in share], everything)
+        answers.append(Answer(asked, share, [it.text for each in answers for it in each.opening]))
+    return answers
 
 
-def _opened(plan: Plan, answers: Sequence[Answer]) -> Digest:
+def _opened(plan: Plan, answers: Sequence[Answer], *, more: bool) -> Digest:
     words, no_sections = labels(plan.language), ((),) * len(answers)
     parts = [it for it in zip(plan.questions, answers, strict=True) if not _is_remark(it[1].asked)]
     missing = tuple(question.question for question, answer in parts if not answer.opening)
     if not any(answer.opening and answer.asked.is_answered for _, answer in parts):
         return Digest(sections=no_sections, missing=tuple(it.question for it in plan.questions))
     summary: list[Block] = []
+    is_any_direct = any(answer.asked.is_answered_directly for _, answer in parts)
     for question, answer in parts:
-        lack = () if answer.opening else plain(words.gaps)
-        summary += [Paragraph((*strong(_heading(question)), *lack))] if parts[1:] else []
-        summary += _opening(answer, words)
+        is_near = is_any_direct and not answer.asked.is_answered_directly
+        lack = words.gaps if not answer.opening else words.only_near if is_near and more else ""
+        summary += [Paragraph((*strong(_heading(question)), *plain(lack)))] if parts[1:] else []
+        summary += () if lack else _opening(answer, words)
     return Digest(summary=tuple(summary), sections=no_sections, missing=missing)
 
 
@@ -108,23 +110,23 @@ def _opening(answer: Answer, words: Labels) -> Iterator[Block]:
         yield from quoted(each, below=plain(f"— {' › '.join(filter(None, place))}"))
 
 
-def _passages(topic: str, answers: Sequence[Answer], room: int) -> list[list[Excerpt]]:
+def _passages(
+    topic: str, answers: Sequence[Answer], room: int, said: set[Sentence]
+) -> list[list[Excerpt]]:
     """Fill the room, and give each passage to the question that ranks it highest."""
     rankings = [
         list(it.asked.bearing) if it.opening and not _is_remark(it.asked) else [] for it in answers
     ]
-    said = [each for answer in answers for each in (*answer.opening, *answer.earlier)]
     homes: dict[Passage, tuple[int, Excerpt]] = {}
     for place, number in sorted(
         (at, n) for n, own in enumerate(rankings) for at in range(len(own))
     ):
         answer, passage = answers[number], rankings[number][place]
         item = next(item for item in answer.evidence if item.passage == passage)
-        homes.setdefault(passage, (number, _trimmed(item, answer.asked.wording)))
+        homes.setdefault(passage, (number, _trimmed(item, answer.asked.wording, said)))
 
     def adds(passage: Passage) -> bool:
-        own = " ".join(each.text for each in said if each.passage == passage)
-        return word_count(homes[passage][1].text) > word_count(own)
+        return not said.issuperset(sentences_of(quoted(homes[passage][1])))
 
     worth = {passage: value for passage, value in votes(rankings).items() if adds(passage)}
     chosen: list[list[Excerpt]] = [[] for _ in answers]
@@ -134,13 +136,16 @@ def _passages(topic: str, answers: Sequence[Answer], room: int) -> list[list[Exc
     return chosen
 
 
-def _trimmed(item: Evidence, question: str) -> Excerpt:
-    """Leave out long code, and those rows of a long table that are furthest from the question."""
+def _trimmed(item: Evidence, question: str, said: set[Sentence]) -> Excerpt:
+    """Leave out long code, what the opening has, and a long table's least telling rows."""
     text, blocks = item.passage.text, blocks_of(item.passage)
     rows = [block for block in blocks if block.kind == "row" and not block.head]
     rows.sort(key=lambda row: -coverage(question, text[row.start : row.end]))
     long = [it for it in blocks if it.kind == "code" and it.end - it.start > _MOST_CODE_CHARACTERS]
-    return Excerpt(item, tuple(it for it in blocks if it not in (*rows[_MOST_ROWS:], *long)))
+    prose = (it for it in blocks if it.kind == "paragraph")
+    shown = [it for it in prose if said.issuperset(sentences_of(quoted(Excerpt(item, (it,)))))]
+    left_out = (*rows[_MOST_ROWS:], *long, *shown)
+    return Excerpt(item, tuple(it for it in blocks if it not in left_out))
 
 
 def _shown(excerpt: Excerpt) -> str:

@@ -98,8 +98,8 @@ def _stretches(passage: Passage) -> Iterator[tuple[Block, ...]]:
         elif block.kind in ("paragraph", "item"):
             for start, end in _sentences(line):
                 own = block._replace(start=block.start + start, end=block.start + end)
-                introduced = blocks[at + 1 :] if line[:end].endswith((":", "：")) else ()
-                yield (*above, own, *_run(introduced))
+                after = blocks[at + 1 :] if line[:end].endswith((":", "：")) else ()
+                yield (*above, own, *introduced(after))
 
 
 def _sentences(line: str) -> Iterator[tuple[int, int]]:
@@ -110,7 +110,7 @@ def _sentences(line: str) -> Iterator[tuple[int, int]]:
             yield spans[at - 1][0] if at and _LEANS.match(line, start) else start, end
 
 
-def _run(blocks: tuple[Block, ...]) -> Iterator[Block]:
+def introduced(blocks: tuple[Block, ...]) -> Iterator[Block]:
     """Yield the first block, and those of its kind that follow it in a list."""
     for at, block in enumerate(blocks):
         if block.kind == "row" or (at and not block.kind == blocks[0].kind == "item"):

@@ -16,14 +16,12 @@ class Effort:
     rounds: int = 0
     links: int = 0
     """Followed in each round."""
-    headings: int = 0
-    """Searched for in each round."""
 
 
 EFFORTS: dict[Depth, Effort] = {
     "quick": Effort(5, 3, 2),
     "standard": Effort(10, 5, 4, rounds=2, links=3),
-    "deep": Effort(15, 10, 6, rounds=3, links=5, headings=1),
+    "deep": Effort(15, 10, 6, rounds=3, links=5),
 }
 TOPPING_UP = Effort(4, 1, 0)
 """If memory seems to hold the answer, only see that the first results have nothing better."""

@@ -128,6 +128,9 @@ class ReadPages:
                 known = f"{question} {topic}" if own.question in topic else question
                 adds = visit.query not in self.asides and coverage(visit.query, known) < 1
                 results.setdefault(visit.query if adds else question, []).append(visit.urls)
-        queries = [Query(text, urls) for text, urls in results.items()]
+        queries = [Query(text, urls, own.question) for text, urls in results.items()]
+        if own.question in topic and own.question != topic:
+            # The rest of the topic often has the words that the part's answer is written in.
+            queries.append(Query(topic, results[question], own.question))
         # Without these, passages on the question's best documented part would take every place.
         return queries + [Query(question, results[question], each) for each in facets(own.question)]

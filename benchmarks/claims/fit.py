@@ -11,15 +11,17 @@ from quoth.checking.meaning import WEIGHTS, Comparison
 from quoth.checking.spelling import plain
 from quoth.checking.tables import with_tabs
 
-HARM = 2
+HARM = 1.5
 """How many faithful claims left unconfirmed are as bad as one wrong claim passed."""
 
 
 def main(data: Path) -> None:
     # Every third pair of the planted rows, so that they do not outweigh the others.
     planted = [row for at, row in enumerate(rows_of("tuning", data)) if at // 2 % 3 == 0]
+    # WiCE has the only long claims, and the only labels by people, but few rows.
+    real = rows_of("wice-tuning", data) * 3
     signals, labels = [], []
-    for row in (*rows_of("hard-tuning", data), *rows_of("wice-tuning", data), *planted):
+    for row in (*rows_of("hard-tuning", data), *real, *planted):
         claim, passages = plain(row.claim), [with_tabs(plain(each)) for each in row.passages]
         if not exact_fault(claim, passages):
             comparison = Comparison(claim, passages)

@@ -26,7 +26,7 @@ language = lru_cache(maxsize=1024)(language_of)
 def exact_fault(claim: str, passages: Sequence[str]) -> Finding | None:
     """Return the gravest breach of an exact rule, if there is one."""
     faults = _faults(plain(claim), [with_tabs(plain(each)) for each in passages])
-    return min(faults, key=lambda it: (it.publishable, it.verdict != "contradicted"), default=None)
+    return min(faults, key=lambda it: it.publishable, default=None)
 
 
 def is_translated(claim: str, passages: Sequence[str]) -> bool:

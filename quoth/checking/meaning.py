@@ -18,14 +18,7 @@ from quoth.checking.spelling import shown
 from quoth.checking.tables import cells_under
 from quoth.text.terms import coverage
 
-WEIGHTS = {
-    "constant": -1.56,
-    "entailed": 0.74,
-    "multilingual": 1.43,
-    "page": 0.68,
-    "copied": -1.17,
-    "cut": -1.03,
-}
+WEIGHTS = {"constant": -1.83, "entailed": 0.65, "multilingual": 1.5, "page": 1.01, "cut": -1.33}
 """From `python -m benchmarks.claims.fit`. A claim follows if its weighted signals exceed zero."""
 # In log odds.
 _BEYOND_DOUBT = 4.5
@@ -71,15 +64,15 @@ class Comparison:
         return unconfirmed(Fault.UNSETTLED, f"Not all of it was found in the source. {says}")
 
     def signals(self) -> dict[str, float]:
-        """The model is surest of a near copy, and least sure on a long page."""
+        """The model is less sure on a long page. A cut matters most in a near copy."""
+        copied = coverage(self._claim, self._closest)
         paragraphs = sum(map(len, self._passages)) / _PARAGRAPH_CHARACTERS
         return {
             "constant": 1,
             "entailed": self._entailed,
             "multilingual": not self._english,
             "page": math.log(1 + min(paragraphs, 4)) * self._english,
-            "copied": coverage(self._claim, self._closest),
-            "cut": bool(self._cut),
+            "cut": bool(self._cut) * copied,
         }
 
     def doubts(self) -> Iterator[str]:
@@ -107,7 +100,8 @@ class Comparison:
         for rival in [each for each in rivals if each not in claim.split()][:_MOST_RIVALS]:
             twin = f"{claim[: stated.start]}{rival}{claim[stated.end :]}"
             if says_verbatim(self._closest, twin) or (
-                self._infer(self._premise.text, claim).contradiction > _OPPOSED
+                self._english
+                and self._infer(self._premise.text, claim).contradiction > _OPPOSED
                 and self._infer(self._premise.text, twin).log_odds > _BEYOND_DOUBT
             ):
                 ours = shown(claim[stated.start : stated.end])
@@ -130,10 +124,14 @@ class Comparison:
         return contradicted(Fault.CONTRADICTION, says) if is_other else None
 
     def _is_opposed(self) -> bool:
-        """The model also cries contradiction at texts that are merely about different things."""
+        """A model also cries contradiction at texts that are merely about different things.
+
+        The multilingual one does so even at translations and paraphrases, so it is never believed.
+        """
         claim, closest = self._claim, self._closest
         return (
-            coverage(claim, closest) >= _NEARLY_ALL
+            self._english
+            and coverage(claim, closest) >= _NEARLY_ALL
             and coverage(closest, claim) >= _HALF
             and self._close.contradiction >= _OPPOSED
             and self._infer(claim, closest).contradiction >= _OPPOSED

@@ -15,7 +15,7 @@ from quoth.checking.dates import Date, dates_in, months_named
 from quoth.checking.figures import Figure, figures_in
 from quoth.checking.readings import other_readings
 from quoth.checking.tables import scales_named, tables_in, unfigured, with_tabs
-from quoth.checking.units import CLOCK, PERCENT, conversions, units_named
+from quoth.checking.units import CLOCK, PERCENT, Unit, conversions, units_named
 
 _LARGEST_COUNT = 12
 _SHARE_STEP = Decimal(5)
@@ -42,6 +42,10 @@ class Numbers:
         parts = [(date, part) for date in self.dates for part in (date.year, date.day) if part]
         dated = (Figure(str(n), at.start, at.end, Decimal(n), places=(n,)) for at, n in parts)
         return [*self.figures, *other_readings(self.undated, self.figures, self.language), *dated]
+
+    @cached_property
+    def units(self) -> list[Unit]:
+        return list(units_named(self.text, self.language))
 
     @cached_property
     def guesses(self) -> list[Figure]:
@@ -100,18 +104,14 @@ def needs_source(figure: Figure, claim: Numbers) -> bool:
 
 
 def source_of(stated: Figure, source: Numbers) -> Iterator[Figure]:
-    """Yield the figures that have the stated size and unit. Their sign may differ."""
-    for figure in source.readings:
-        if _same_figure(stated, figure):
-            # The unit of a bare number may be named elsewhere.
-            is_bare = stated.unit and not figure.unit
-            named = units_named(source.text, source.language) if is_bare else {}
-            alike = [it for it in named if stated.unit and it.measure == stated.unit.measure]
-            if not alike or stated.unit in alike:
-                yield figure
+    """Return the figures that have the stated size and unit. Their sign may differ."""
+    # The unit of a bare number may be named elsewhere.
+    alike = [it for it in source.units if stated.unit and it.measure == stated.unit.measure]
+    takes_bare = not alike or stated.unit in alike
+    return (it for it in source.readings if (it.unit or takes_bare) and same_figure(stated, it))
 
 
-def _same_figure(stated: Figure, source: Figure, *, leniently: bool = False) -> bool:
+def same_figure(stated: Figure, source: Figure, *, leniently: bool = False) -> bool:
     if stated.is_version or source.value is None or stated.value is None:
         return _same_version(stated, source)
     if (stated.unit == CLOCK) != (source.unit == CLOCK):
@@ -170,7 +170,7 @@ def _could_be(stated: Figure, source: Figure, language: str) -> bool:
             source = replace(source, unit=theirs._replace(measure=ours.measure))
         elif re.search(r"\d ?[^\W\d]$", source.text):  # One letter may be no unit at all.
             source = replace(source, unit=None)
-    return _same_figure(stated, source, leniently=True)
+    return same_figure(stated, source, leniently=True)
 
 
 def _scaled(figure: Figure, size: int) -> Figure:

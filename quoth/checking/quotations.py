@@ -6,7 +6,7 @@ from functools import cache
 
 from publicsuffixlist import PublicSuffixList
 
-from quoth.checking.finding import Fault, Finding, contradicted, unconfirmed
+from quoth.checking.finding import Fault, Finding, unconfirmed
 from quoth.checking.spelling import shown
 from quoth.text.terms import CJK, words
 
@@ -47,7 +47,9 @@ def quotation_faults(claim: str, evidence: str, *, titles: bool = False) -> Iter
     for match in QUOTATION.finditer(prose):
         quoted = match[match.lastindex or 0]
         if not (titles and _is_title(quoted)) and not _is_verbatim(quoted, source):
-            yield _misquotation(quoted, evidence)
+            yield unconfirmed(
+                Fault.QUOTATION, f"The source does not have the words {shown(quoted)}."
+            )
 
 
 def altered_quotations(claim: str, evidence: str) -> Iterator[Finding]:
@@ -118,10 +120,3 @@ def _is_verbatim(quoted: str, source: str) -> bool:
 def _tokens(text: str) -> str:
     spaced = CJK.sub(lambda run: f" {' '.join(run.group())} ", text.casefold())
     return " ".join(["", *_WORD.findall(spaced), ""])
-
-
-def _misquotation(quoted: str, evidence: str) -> Finding:
-    reason = f"The source does not have the words {shown(quoted)}."
-    ours = set(words(quoted))
-    altered = len(ours) > _LONGEST_TERM and len(ours & set(words(evidence))) > len(ours) / 2
-    return (contradicted if altered else unconfirmed)(Fault.QUOTATION, reason)

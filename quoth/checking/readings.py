@@ -31,8 +31,9 @@ _ALSO = {"¥": "yuan", "pound": "£", "cent": "pence"}
 
 def other_readings(text: str, figures: list[Figure], language: str) -> list[Figure]:
     """Each has the span of the words that give it, and may stand for any figure there."""
+    taken = {at for figure in figures for at in range(figure.start, figure.end)}
     found = chain(
-        (it for it in _words(text, language) if not any(_is_in(it, each) for each in figures)),
+        (it for it in _words(text, language) if not {it.start, it.end - 1} <= taken),
         _shares(text, figures, language),
         _clock_times(text),
         _years(text),
@@ -40,10 +41,6 @@ def other_readings(text: str, figures: list[Figure], language: str) -> list[Figu
         _namesakes(figures),
     )
     return list(found)
-
-
-def _is_in(word: Figure, figure: Figure) -> bool:
-    return figure.start <= word.start and word.end <= figure.end
 
 
 def _at(text: str, span: tuple[int, int], value: Decimal | int, unit: Unit | None = None) -> Figure:
@@ -69,23 +66,24 @@ def _words(text: str, language: str) -> Iterator[Figure]:
 
 
 def _shares(text: str, figures: list[Figure], language: str) -> Iterator[Figure]:
-    for span, share in _fractions(text, figures, language):
-        yield _at(text, span, share * 100, PERCENT)
-        # As in "half a million", "a quarter of a percentage point" and "3/4 mile".
-        scales, unit = numerals.scales(language), unit_pattern(language)
-        of = re.compile(rf"(?: of)?(?: an?)? ?({any_of(*scales)})? ?({unit})?").match(text, span[1])
-        if of:
-            value, measure = share * scales.get(of[1], 1), unit_of(of[2] or "", language)
-            yield _at(text, (span[0], of.end()), value, measure)
-            for whole in figures:
-                if whole.value and text[whole.end : span[0]] in (" ", " and ", "个"):
-                    value += whole.value * scales.get(of[1], 1)
-                    yield _at(text, (whole.start, of.end()), value, measure or whole.unit)
+    """As in "a third", "half a million", "a quarter of a point" and "one and a half years"."""
+    scales, unit = numerals.scales(language), unit_pattern(language)
+    of_what = re.compile(rf"(?: of)?(?: an?)? ?({any_of(*scales)})? ?({unit})?")
+    joints = (" ", " and ", "个")
+    wholes = {
+        it.end + len(by): it for it in figures for by in joints if text.startswith(by, it.end)
+    }
+    for (start, end), share in _fractions(text, figures):
+        yield _at(text, (start, end), share * 100, PERCENT)
+        if of := of_what.match(text, end):
+            scale, measure = scales.get(of[1], 1), unit_of(of[2] or "", language)
+            yield _at(text, (start, of.end()), share * scale, measure)
+            if (whole := wholes.get(start)) and whole.value:
+                value = (whole.value + share) * scale
+                yield _at(text, (whole.start, of.end()), value, measure or whole.unit)
 
 
-def _fractions(
-    text: str, figures: list[Figure], language: str
-) -> Iterator[tuple[tuple[int, int], Decimal]]:
+def _fractions(text: str, figures: list[Figure]) -> Iterator[tuple[tuple[int, int], Decimal]]:
     for some, all_ in pairwise(figures):
         is_ratio = _OUT_OF.fullmatch(text[some.end : all_.start]) and not (
             some.unit or all_.is_year

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from quoth.checking.exact import language, numbers_of
 from quoth.checking.figures import Figure, figures_in, rounding_before
-from quoth.checking.numbers import source_of
+from quoth.checking.numbers import same_figure, source_of
 from quoth.checking.spelling import shown
 from quoth.checking.tables import Cell, tables_in
 from quoth.checking.wording import DOWNWARD
@@ -65,9 +65,9 @@ def _wrong_cells(claim: str, cells: list[Cell], code: str) -> Iterator[str]:
         return len(said & {*terms(cell.row)}) + len(said & {*terms(cell.column)})
 
     stated = [each for each in numbers_of(claim).figures if not each.is_year]
-    filled = [cell for cell in cells if figures_in(cell.meant, code)]
-    homes = [[it for it in filled if any(source_of(each, numbers_of(it.meant)))] for each in stated]
-    unused = [cell for cell in filled if not any(cell in own for own in homes)]
+    filled = {cell: found for cell in cells if (found := figures_in(cell.meant, code))}
+    homes = [[it for it in filled if same_figure(each, filled[it][0])] for each in stated]
+    unused = filled.keys() - {cell for own in homes for cell in own}
     for own in filter(None, homes):
         home = max(own, key=fit)
         beside = (it for it in unused if home.row == it.row or home.column == it.column)

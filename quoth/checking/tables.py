@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from quoth.checking import numerals
@@ -50,7 +51,12 @@ def with_tabs(passage: str) -> str:
     )
 
 
-def tables_in(passage: str, language: str) -> Iterator[Table]:
+@lru_cache(maxsize=64)
+def tables_in(passage: str, language: str) -> list[Table]:
+    return list(_tables(passage, language))
+
+
+def _tables(passage: str, language: str) -> Iterator[Table]:
     for table in _TABLE.finditer(passage):
         heads, *lines = (line.split("\t") for line in table[0].split("\n") if line)
         above = passage[max(0, table.start() - 1000) : table.start()].strip().split("\n")
@@ -105,6 +111,7 @@ def _meant(value: str, own: list[str], outer: list[str], language: str) -> str:
     return f"{sign}{money.strip()}{amount['digits']}{rest}"
 
 
+@lru_cache(maxsize=1024)
 def _unit(head: str, language: str) -> str:
     """A unit is a sign, or it stands in brackets or after "in". A column "Year" has none."""
     said = " ".join(re.findall(rf"\(.*\)|\bin .*|单位.*|{MONEY}|%", unfigured(head, language)))
@@ -112,6 +119,7 @@ def _unit(head: str, language: str) -> str:
     return next(iter(units_named(said, language).values()), "")
 
 
+@lru_cache(maxsize=1024)
 def scales_named(text: str, language: str) -> list[int]:
     """Return the scales that stand with no figure, as in "in millions", "£m" and "$'000"."""
     known = {word: size for word, size in numerals.scales(language).items() if size >= 1000}
@@ -146,7 +154,7 @@ def _statement(cell: Cell) -> str:
 
 def written_out(passage: str, language: str) -> str:
     """Return the passage with each row of its tables as a sentence."""
-    for table in reversed(list(tables_in(passage, language))):
+    for table in reversed(tables_in(passage, language)):
         rows = "\n".join(("; ".join(table.heads), *map(spelled_out, table.rows)))
         passage = f"{passage[: table.start]}{rows}\n{passage[table.end :]}"
     return passage

@@ -1,11 +1,12 @@
 """Connections to `notes/archive.db`, for many threads and many processes at once."""
 
 import json
+import os
 import shutil
 import sqlite3
 import threading
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from filelock import BaseFileLock
 
 _PATIENCE_SECONDS = 120
+_LEAST_FREE_BYTES = 2_000_000
 _DAMAGED = (
     "Run `quoth restore` with a backup. "
     "Without one, move archive.db aside: your notes are recovered from their files."
@@ -28,7 +30,7 @@ _REMEDIES = {
     sqlite3.SQLITE_FULL: "Free some disk space and try again. Nothing saved so far is lost.",
     sqlite3.SQLITE_IOERR: "Check the disk and its free space, and try again.",
     sqlite3.SQLITE_CANTOPEN: "Check that its folder exists and that you may write to it.",
-    sqlite3.SQLITE_READONLY: "Check that you may write to it and to its folder.",
+    sqlite3.SQLITE_READONLY: "Check the disk's free space, and that you may write to its folder.",
     sqlite3.SQLITE_CORRUPT: _DAMAGED,
     sqlite3.SQLITE_NOTADB: _DAMAGED,
 }
@@ -39,7 +41,8 @@ class DamagedArchiveError(ArchiveError):
 
 
 class _Connection(sqlite3.Connection):
-    inode: int
+    inode: int | None
+    """None for a connection that is not to be used twice."""
 
 
 @contextmanager
@@ -73,6 +76,14 @@ class Archive:
         self._pool_lock = threading.Lock()
         # Threads queue here, which is fairer and quicker than polling SQLite's lock.
         self._write_lock = threading.RLock()
+
+    @property
+    def is_writable(self) -> bool:
+        """On a full or read-only disk, whatever only reads leaves its housekeeping for later."""
+        folder = self.workspace.notes
+        if not folder.exists():
+            return True
+        return os.access(folder, os.W_OK) and shutil.disk_usage(folder).free >= _LEAST_FREE_BYTES
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
@@ -139,6 +150,12 @@ class Archive:
                     "program is reading. Close that program, and run `quoth forget` again."
                 )
 
+    def copy_to(self, path: Path) -> None:
+        """Write a whole copy. If the archive cannot be written to, it keeps its older format."""
+        connect = self._take if self.is_writable else self._connect
+        with self._explained(), closing(connect()) as connection:
+            connection.execute("VACUUM INTO ?", [str(path)])
+
     def set_aside(self, path: Path) -> None:
         self.close()
         for suffix in ("-wal", "-shm", ""):
@@ -164,19 +181,28 @@ class Archive:
                 if (idle := self._idle.pop()).inode == inode:
                     return idle
                 idle.close()
-        connection = sqlite3.connect(
-            path,
-            _PATIENCE_SECONDS,
-            isolation_level=None,
-            check_same_thread=False,
-            factory=_Connection,
-        )
-        connection.inode = inode
+        connection = self._connect()
         try:
             return self._configured(connection)
         except BaseException:
             connection.close()
             raise
+
+    def _connect(self) -> _Connection:
+        path = self.workspace.archive
+        connection = _open(path)
+        connection.inode = path.stat().st_ino
+        log = Path(f"{path}-wal")
+        try:
+            connection.execute("PRAGMA user_version")
+        except sqlite3.DatabaseError:
+            connection.close()
+            if self.is_writable or (log.exists() and log.stat().st_size):
+                raise
+            # Even a reader makes files beside the archive, unless it is promised no changes.
+            connection = _open(f"{path.resolve().as_uri()}?immutable=1")
+            connection.inode = None
+        return connection
 
     def _configured(self, connection: _Connection) -> _Connection:
         path = self.workspace.archive
@@ -186,7 +212,8 @@ class Archive:
             self._prepare()
         connection.row_factory = sqlite3.Row
         connection.execute("PRAGMA foreign_keys = ON")
-        follow_workspace(connection, self.workspace)
+        if self.is_writable:
+            follow_workspace(connection, self.workspace)
         return connection
 
     def _prepare(self) -> None:
@@ -215,6 +242,17 @@ class Archive:
             kind = DamagedArchiveError if remedy == _DAMAGED else ArchiveError
             cause = str(error).partition(" with text ")[0]
             raise kind(f"Cannot use {self.workspace.archive}: {cause}. {remedy}") from error
+
+
+def _open(name: Path | str) -> _Connection:
+    return sqlite3.connect(
+        name,
+        _PATIENCE_SECONDS,
+        isolation_level=None,
+        check_same_thread=False,
+        factory=_Connection,
+        uri=isinstance(name, str),
+    )
 
 
 def _storable(parameters: Iterable[object]) -> list[object]:

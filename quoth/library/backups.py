@@ -44,6 +44,9 @@ class Backups:
     def make(self, path: Path | None = None) -> Path:
         """Write a backup to a new file, or into a folder: by default `backups/`."""
         path = self._destination(path or self._folder, "quoth")
+        if not self._archive.is_writable:
+            self._write(path, with_archive=True)
+            return path
         with self.alone():
             self._notes.sync()
             self._write(path, with_archive=True)
@@ -60,7 +63,8 @@ class Backups:
             for folder in filter(Path.is_dir, unfinished):
                 shutil.rmtree(folder)
             for path in self._listed():
-                _draft_of(path).unlink(missing_ok=True)
+                for draft in _drafts_of(path):
+                    draft.unlink(missing_ok=True)
             yield
 
     def known(self) -> list[Path]:
@@ -138,15 +142,17 @@ class Backups:
 
     def _write(self, path: Path, *, with_archive: bool) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
-        self._remember(path)
+        if self._archive.is_writable:
+            self._remember(path)
         with ExitStack() as cleanup:
-            scratch = cleanup.enter_context(tempfile.TemporaryDirectory(dir=self._workspace.state))
-            draft, copy = _draft_of(path), Path(scratch) / "archive.db"
-            cleanup.callback(draft.unlink, missing_ok=True)
+            draft, copy, _ = drafts = _drafts_of(path)
+            for each in drafts:
+                each.unlink(missing_ok=True)
+                cleanup.callback(each.unlink, missing_ok=True)
             with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as zip_:
                 # The archive goes first: a file that is newer than it is just an edit.
                 if with_archive:
-                    self._archive.rows("VACUUM INTO ?", str(copy))
+                    self._archive.copy_to(copy)
                     zip_.write(copy, _ARCHIVE, compresslevel=1)
                 for file in self.files():
                     zip_.write(file, _storable(file.relative_to(self._workspace.root)))
@@ -208,8 +214,9 @@ class Backups:
             source.backup(target)
 
 
-def _draft_of(path: Path) -> Path:
-    return path.with_name(f".{path.name}.part")
+def _drafts_of(path: Path) -> list[Path]:
+    """The zip, and the archive's copy with its journal. The workspace may have no room for them."""
+    return [path.with_name(f".{path.name}.{end}") for end in ("part", "db", "db-journal")]
 
 
 def _storable(name: Path) -> str:

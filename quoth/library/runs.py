@@ -99,6 +99,8 @@ class Runs:
                 return False
         except TimeoutError:
             return True
+        except OSError:  # No run can be going on a disk where it cannot even take its lock.
+            return False
 
     def standing(self, run: Run) -> str:
         """Return the run's status, or `interrupted`: one that was killed could not say so."""

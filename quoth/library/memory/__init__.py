@@ -167,7 +167,8 @@ class Memory:
         meaning: dict[int, float] = {}
         if embedder := self._embedder(emit):
             for least, count in _EMBEDDING_BEFORE_A_SEARCH[scope.only].items():
-                self.vectors.embed_some(embedder, count, least)
+                if self._archive.is_writable:
+                    self.vectors.embed_some(embedder, count, least)
             vector = embedder.embed([query])[0]
             shortlist.update(self._nearest(vector, scope, length))
             meaning = self.vectors.likeness(vector, shortlist)
@@ -208,9 +209,9 @@ class Memory:
             return None
         try:
             embedder = load_embedder(self._model, as_notices(emit))
+            self.vectors.use(embedder)
         except QuothError as error:
             self._failure = str(error), time.monotonic() + _RETRY_MODEL_AFTER_SECONDS
             return None
         self._failure = None
-        self.vectors.use(embedder)
         return embedder

@@ -100,7 +100,7 @@ class ChromaIndex:
 
     def nearest(self, query: Floats, limit: int) -> list[int]:
         """Return the nearest entries, and with them all that are too new to be in the index."""
-        if not _chroma_loads():
+        if not (self._archive.is_writable and _chroma_loads()):
             return self._vectors.changed_after(0)
         with self._locked():
             state = self._state()

@@ -54,7 +54,7 @@ class Entries:
 
     def refresh_notes(self) -> None:
         waiting = f"SELECT note FROM notes_to_index LIMIT {_NOTES_PER_TRANSACTION}"
-        while self._archive.row(waiting):
+        while self._archive.row(waiting) and self._archive.is_writable:
             with self._archive.writing():
                 for note in self._notes.where(f"id IN ({waiting})"):
                     self._index_note(note)
@@ -64,7 +64,8 @@ class Entries:
         seen = "SELECT 1 FROM sources WHERE sources.url = waiting.url AND first_seen <= ?"
         query = f"SELECT url FROM urls_to_index AS waiting WHERE EXISTS ({seen})"
         for url in self._archive.column(query, moment(before) if before else "9999"):
-            self.refresh_source(url)
+            if self._archive.is_writable:
+                self.refresh_source(url)
 
     def refresh_source(self, url: str) -> None:
         """Put the address's newest version in the place of any other."""

@@ -34,6 +34,8 @@ class Mirror:
 
     def sync(self) -> None:
         """Read in whatever the user has changed in the folder."""
+        if not self._archive.is_writable:
+            return
         changed, gone = self._differences(self._scan())
         if changed or gone or not (self._folder / folder.INDEX).exists():
             with self.editing():

@@ -104,6 +104,8 @@ class Findings(Record):
     assignment: str
     passages: tuple[Passage, ...]
     """Best first."""
+    chosen: tuple[str, ...] = ()
+    """The keys of the passages that a model chose. No rule may leave them out."""
     gaps: tuple[str, ...] = ()
     searched: tuple[str, ...] = ()
     skipped: tuple[Skipped, ...] = ()

@@ -17,5 +17,11 @@ def allot(topic: str, findings: Sequence[Findings], depth: Depth) -> list[list[P
     worth = votes(found.passages for found in findings)
     # However long it is, and however many questions there are.
     worth |= {found.passages[0]: _FIRST_CHOICE for found in findings if found.passages}
-    kept = set(select(worth, topic, ROOM[depth], lambda passage: size(passage.with_heads())))
+    chosen = {it for found in findings for it in found.passages if it.key in found.chosen}
+    rest = {passage: value for passage, value in worth.items() if passage not in chosen}
+    kept = {*chosen, *select(rest, topic, ROOM[depth] - sum(map(_size, chosen)), _size)}
     return [[passage for passage in found.passages if passage in kept] for found in findings]
+
+
+def _size(passage: Passage) -> int:
+    return size(passage.with_heads())

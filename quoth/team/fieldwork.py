@@ -212,4 +212,6 @@ def _merged(name: str, findings: Sequence[Findings]) -> Findings:
     in_turn = chain.from_iterable(zip_longest(*(found.passages for found in findings)))
     # What one researcher missed, the other may have found.
     gaps = findings[0].gaps if findings and all(found.gaps for found in findings) else ()
-    return Findings(assignment=name, passages=tuple(filter(None, in_turn)), gaps=gaps)
+    chosen = tuple(key for found in findings for key in found.chosen)
+    passages = tuple(filter(None, in_turn))
+    return Findings(assignment=name, passages=passages, chosen=chosen, gaps=gaps)

@@ -23,31 +23,36 @@ _REQUESTS = ("search", "read")
 async def research(assignment: Assignment, collection: Collection, team: Team) -> Findings:
     """Work from the assignment alone, so that this can run on another machine."""
     memory = await remember(assignment, collection)
-    desk = ReadPages(assignment, collection, memory.pages)
+    pages = ReadPages(assignment, collection, memory.pages)
     effort = TOPPING_UP if memory.suffices else EFFORTS[assignment.depth]
-    kit = ResearchTools(desk, Previews(desk), effort)
-    found = await _work(kit, team, use_model=not memory.suffices)
-    own_search_worked = any(v.query and v.urls and v.query not in desk.asides for v in desk.visits)
+    tools = ResearchTools(pages, Previews(pages), effort)
+    found = await _work(tools, team, use_model=not memory.suffices)
+    own_search_worked = any(
+        v.query and v.urls and v.query not in pages.asides for v in pages.visits
+    )
     if found.search_failure and not (own_search_worked and found.passages):
         team.fall_short(Shortfall(cause="search", message=found.search_failure))
     return found.model_copy(update={"skipped": (*memory.skipped, *found.skipped)})
 
 
-async def _work(kit: ResearchTools, team: Team, *, use_model: bool) -> Findings:
-    routine, assignment = Routine(kit), kit.desk.assignment
+async def _work(tools: ResearchTools, team: Team, *, use_model: bool) -> Findings:
+    routine, assignment = Routine(tools), tools.pages.assignment
     # A resumed run may have sources that were lacking, so it replays only what the web gave.
     replayed = _REQUESTS if assignment.scope == "web" else ()
+    opening = routine.opening()
+    if use_model and team.has_model("researcher"):
+        tools.opened = len(opening)
     task = Task(
         role="researcher",
         assignment=assignment.id,
         prompt=_prompt(assignment),
-        tools=[replace(tool, replay=tool.name in replayed) for tool in kit.tools()],
-        opening=routine.opening(),
-        observe=kit.previews.observe,
+        tools=[replace(tool, replay=tool.name in replayed) for tool in tools.tools()],
+        opening=opening,
+        observe=tools.previews.observe,
         max_output=_MAX_OUTPUT_TOKENS,
     )
     findings = (await team.work(task, Rules(routine.next_calls), use_model=use_model)).handoff
-    return findings if isinstance(findings, Findings) else await kit.submit_findings()
+    return findings if isinstance(findings, Findings) else await tools.submit_findings()
 
 
 def _prompt(assignment: Assignment) -> str:

@@ -56,15 +56,17 @@ class ReadPages:
     def searched(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(visit.query for visit in self.visits if visit.query))
 
-    async def take(self, haul: FetchedPages, query: str = "") -> list[Page]:
-        """Keep the haul's pages, and return those that have something to say."""
+    async def take(self, fetched: FetchedPages, query: str = "") -> list[Page]:
+        """Keep the fetched pages, and return those that have something to say."""
         own = self.assignment.question
         asked = {query, self.assignment.topic, own.question, *own.queries, *self.searched}
         # Only search results have been held to the date. What the user named is read in any case.
         since = self.assignment.since if self.assignment.scope == "web" else None
 
         def analyse() -> list[Page]:
-            pages = (page_of(each) for each in haul.snapshots if not is_too_old(each.source, since))
+            pages = (
+                page_of(each) for each in fetched.snapshots if not is_too_old(each.source, since)
+            )
             return [page for page in pages if not any(map(page.only_repeats, asked))]
 
         pages = await asyncio.to_thread(analyse)

@@ -11,9 +11,9 @@ _WORTH_ANOTHER_ROUND = 0.05
 
 
 class Routine:
-    def __init__(self, kit: ResearchTools):
-        self._kit = kit
-        self._desk = kit.desk
+    def __init__(self, tools: ResearchTools):
+        self._tools = tools
+        self._pages = tools.pages
         self._rounds = 0
         self._known: set[str] = set()
         """The pages that had been read or tried when the last round began."""
@@ -21,39 +21,39 @@ class Routine:
 
     def opening(self) -> list[Call]:
         """Look in memory, then search for the question, and for the topic in the user's words."""
-        assignment = self._desk.assignment
+        assignment = self._pages.assignment
         queries = list(map(short_query, assignment.question.queries))
         topic = short_query(assignment.topic)
-        if topic not in queries and self._kit.effort.aside_results:
-            self._desk.asides.add(topic)
+        if topic not in queries and self._tools.effort.aside_results:
+            self._pages.asides.add(topic)
             queries.append(topic)
-        recall = [Call("recall", {})] if self._desk.recalled else []
+        recall = [Call("recall", {})] if self._pages.recalled else []
         return [*recall, *(Call("search", {"query": query}) for query in dict.fromkeys(queries))]
 
     async def next_calls(self) -> list[Call]:
         """Follow the best passages' leads, until a round adds nothing."""
-        ranked = await self._desk.best()
+        ranked = await self._pages.best()
         gain = sum(item.weight for item in ranked if item.passage.source.url not in self._known)
         calls = []
-        if self._rounds < self._kit.effort.rounds and gain >= _WORTH_ANOTHER_ROUND:
+        if self._rounds < self._tools.effort.rounds and gain >= _WORTH_ANOTHER_ROUND:
             self._rounds += 1
-            self._known = set(self._desk.urls)
+            self._known = set(self._pages.urls)
             calls = [*await self._reads(), *await self._searches()]
         return calls or [Call("submit_findings", {})]
 
     async def _reads(self) -> list[Call]:
-        leads = (await self._desk.links(self._known | self._followed))[: self._kit.effort.links]
+        leads = (await self._pages.links(self._known | self._followed))[: self._tools.effort.links]
         self._followed.update(lead.url for lead in leads)
-        return [Call("read", {"id": self._kit.previews.link_id(lead.url)}) for lead in leads]
+        return [Call("read", {"id": self._tools.previews.link_id(lead.url)}) for lead in leads]
 
     async def _searches(self) -> list[Call]:
         """Once the first pages show the subject, search for it with the question and its list."""
-        assignment = self._desk.assignment
+        assignment = self._pages.assignment
         question = assignment.question.question
         if self._rounds > 1 or question not in assignment.topic:
             return []
-        about = await self._desk.subject()
-        tried = {frozenset(terms(query)) for query in self._desk.searched}
+        about = await self._pages.subject()
+        tried = {frozenset(terms(query)) for query in self._pages.searched}
         queries = {}
         for part in (question, *facets(question), ""):
             lacking = [word for word in about if coverage(word, part) < 1]
@@ -61,5 +61,5 @@ class Routine:
             if " " in query and (key := frozenset(terms(query))) not in tried:
                 queries[key] = query
         chosen = list(queries.values())[: _SEARCHES if question == assignment.topic else 1]
-        self._desk.asides.update(chosen[1:])
+        self._pages.asides.update(chosen[1:])
         return [Call("search", {"query": query}) for query in chosen]

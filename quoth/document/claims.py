@@ -25,6 +25,13 @@ class Claim(Record):
         return f"{self.lead_in} {text}" if self.lead_in else text
 
     @property
+    def only_names(self) -> bool:
+        """Whether it is a heading or a label, or a bold lead-in that serves as one."""
+        sentence = self.sentence
+        is_bold = not sentence.evidence and all(span.strong for span in sentence.spans)
+        return self.form in ("heading", "label") or (is_bold and is_lead_in(sentence.text))
+
+    @property
     def cited(self) -> tuple[str, ...]:
         """Its own evidence, or else that which stands beside it."""
         nearby = (name for sentence in self.beside for name in sentence.evidence)

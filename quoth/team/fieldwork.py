@@ -53,7 +53,14 @@ class Fieldwork:
 
     @property
     def skipped(self) -> tuple[Skipped, ...]:
-        skipped = (each for found in self._findings for each in found.skipped)
+        """A page that one researcher gave up on may have reached another."""
+        read = {it.source.url for found in self._findings for it in found.passages}
+        skipped = (
+            each
+            for found in self._findings
+            for each in found.skipped
+            if each.state != "unavailable" or each.url not in read
+        )
         return tuple(
             {each.url: each for each in (*self._sources.result().skipped, *skipped)}.values()
         )

@@ -1,5 +1,6 @@
 from quoth.handoffs import Assignment
 from quoth.retrieval.passages import cut
+from quoth.team.allotment import ROOM, allot
 from quoth.team.quotes import question_from_line
 from quoth.team.reading import FetchedPages
 from quoth.team.researcher import research
@@ -93,3 +94,35 @@ async def test_memory_of_another_subject_changes_nothing(workspace):
         for recalled in ([], [BEES])
     ]
     assert warm == cold
+
+
+async def chosen_by(workspace, shelf, *replies):
+    with ScriptedModel(*replies) as model:
+        team = make_team(workspace, model.url)
+        found = await research(assigned(), shelf, team)
+        await team.models.aclose()
+    return found
+
+
+async def test_a_source_that_the_model_rejects_stays_out(workspace):
+    reply = calls("submit_findings", off_topic=["S1"]).when("# S1 Cooling a kiln")
+    found = await chosen_by(workspace, Shelf(COOLING, FIRING), reply)
+    assert {passage.source.title for passage in found.passages} == {"Firing"}
+
+
+async def test_what_the_model_chose_reaches_the_editor_however_little_room_is_left(
+    workspace, monkeypatch
+):
+    monkeypatch.setitem(ROOM, "standard", 1)
+    found = await chosen_by(workspace, Shelf(COOLING), calls("submit_findings", best=["P2", "P1"]))
+    [share] = allot(QUESTION, [found], "standard")
+    assert [passage.text for passage in share] == ["Fans do not help a kiln to cool.", KILN[1]]
+
+
+async def test_the_model_can_search_within_a_page_and_keeps_what_it_finds(workspace):
+    aside = "Glaze is mixed from feldspar and ash."
+    kilns = (it for n in range(12) for it in (heading(f"Kiln {n}"), f"Kiln {n} must cool long."))
+    manual = snapshot("Manual", *kilns, heading("Glaze"), aside)
+    replies = calls("read", id="S1", find="feldspar"), calls("submit_findings").when("feldspar and")
+    found = await chosen_by(workspace, Shelf(manual), *replies)
+    assert found.passages[0].text == aside

@@ -69,7 +69,7 @@ class Judge:
         """Return what the claims cite, and a likely passage for one that seems to lack it."""
         known = self._known
         ids = known.ids(name for claim in claims for name in claim.cited)
-        for claim in (each for each in claims if each.form not in ("heading", "label")):
+        for claim in (each for each in claims if not each.only_names):
             text, lacking = claim.sentence.text, self._lacking(claim, ids)
             others = [each for each in known.related(claim.statement) if each not in ids]
             if lacking:
@@ -194,7 +194,7 @@ def _verdicts_tool(claims: Sequence[Claim], parts: Parts) -> Tool:
         "10 E3.2 contradicted: why" or "10 unconfirmed: what is added or lost".
         """
         rulings = read_rulings(verdicts, parts)
-        needed = (n for n, it in enumerate(claims, start=1) if it.form not in ("heading", "label"))
+        needed = (n for n, it in enumerate(claims, start=1) if not it.only_names)
         if unruled := [str(number) for number in needed if number not in rulings]:
             raise ToolError(f"There is no verdict on {', '.join(unruled)}. Give them all again.")
         return rulings

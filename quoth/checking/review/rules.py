@@ -23,7 +23,8 @@ class ExactRules:
     ):
         self._text = plain(text)
         self._sources = [plain(each) for each in (*known.texts(cited), known.request)]
-        given = list(map(_numbers, self._sources))
+        pages = (f"p. {it.passage.page}" for it in known.evidence(cited) if it.passage.page)
+        given = list(map(_numbers, (*self._sources, *pages)))
         working = Working([*known.expressions(cited), *expressions], given)
         lacking = missing_values(_numbers(self._text), given)
         worked = {each: working.giving(each) for each in lacking}

@@ -94,7 +94,8 @@ def _preview(passage: Passage, sought: str, size: int) -> str:
     text, heads = passage.text, passage.with_heads().removesuffix(passage.text)
     start, _ = max(sentence_spans(text), key=lambda span: coverage(sought, text[slice(*span)]))
     start = 0 if len(text.encode(errors="replace")) <= size else start
-    above = (it for it in (*passage.headings[-1:], heads) if it and it != passage.source.title)
+    heads = "\t".join(passage.table.columns) if passage.table and start else heads
+    above = (it for it in (*passage.headings[-1:], heads) if it and it not in passage.source.title)
     place = "".join(f"({_clip(each, _HEADING_BYTES)}) " for each in above)
     return f"{place}{'…' * bool(start)}{_clip(text[start:], size)}"
 

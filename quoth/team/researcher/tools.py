@@ -28,6 +28,8 @@ _PASSAGES_A_VISIT = 10
 _LINKS_A_VISIT = 4
 _REOPENED_PAGES = 8
 _KEPT_OF_A_VISIT = 3
+_KEPT_UNCHOSEN = 5
+"""Below this rank, a passage needs a source from which the model chose something."""
 _MAX_GAPS = 2
 
 
@@ -101,7 +103,13 @@ class ResearchTools:
         # What the model looked for itself counts as chosen, for it may not wait to see it.
         sought = (it for shown in previews.latest[self.opened :] for it in shown[:_KEPT_OF_A_VISIT])
         chosen = dict.fromkeys((*previews.passages(best), *filter(stands, sought)))
-        ranked = filter(stands, (item.passage for item in await self.pages.final()))
+        standing = filter(stands, (item.passage for item in await self.pages.final()))
+        trusted = {passage.source.url for passage in chosen}
+        ranked = (
+            passage
+            for rank, passage in enumerate(standing)
+            if not chosen or rank < _KEPT_UNCHOSEN or passage.source.url in trusted
+        )
         skipped = {each.url: each for visit in self.pages.visits for each in visit.skipped}
         return Findings(
             assignment=self.pages.assignment.id,

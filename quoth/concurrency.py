@@ -1,12 +1,16 @@
 """Doing several things at once, so that one's failure stops the rest and keeps its own type."""
 
 import asyncio
-from collections.abc import AsyncIterator, Coroutine, Iterable
+from collections import Counter
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
-from typing import Any, Protocol, TypeVar
+from typing import Any, Generic, Protocol, TypeVar
 
 T = TypeVar("T")
+
+# The loop's own pool has only a few threads, and a dead name server holds each for many seconds.
+_NETWORK_THREADS = ThreadPoolExecutor(64, thread_name_prefix="quoth-network")
 
 
 class Start(Protocol):
@@ -35,3 +39,40 @@ async def all_of(works: Iterable[Coroutine[Any, Any, T]]) -> list[T]:
     async with together() as start:
         tasks = [start(work) for work in works]
     return [task.result() for task in tasks]
+
+
+class Shared(Generic[T]):
+    """Work done once for each key, however many ask. It stops when nobody waits for it."""
+
+    def __init__(self) -> None:
+        self._tasks: dict[str, asyncio.Task[T]] = {}
+        self._waiting = Counter[str]()
+        self._abandoned: list[asyncio.Task[T]] = []
+
+    async def get(self, key: str, work: Callable[[], Coroutine[Any, Any, T]]) -> T:
+        if key not in self._tasks:
+            self._tasks[key] = asyncio.create_task(work())
+        task = self._tasks[key]
+        self._waiting[key] += 1
+        try:
+            return await asyncio.shield(task)
+        finally:
+            self._waiting[key] -= 1
+            if not self._waiting[key] and task.cancel():
+                self._abandoned.append(self._tasks.pop(key))
+
+    async def aclose(self) -> None:
+        await cancel([*self._tasks.values(), *self._abandoned])
+
+
+async def cancel(tasks: Iterable[asyncio.Task[Any]]) -> None:
+    """Stop `tasks`, and wait until they have cleaned up."""
+    tasks = list(tasks)
+    for task in tasks:
+        if not task.cancelling():
+            task.cancel()
+    await asyncio.gather(*tasks, return_exceptions=True)
+
+
+async def in_network_thread(call: Callable[[], T]) -> T:
+    return await asyncio.get_running_loop().run_in_executor(_NETWORK_THREADS, call)

@@ -17,10 +17,10 @@ from quoth.cluster import connection
 from quoth.cluster.errands import ErrandResult, Ticket
 from quoth.cluster.home import Home, unwanted
 from quoth.cluster.parcels import Chunk
+from quoth.concurrency import cancel
 from quoth.errors import QuothError
 from quoth.events import Emit, Notice
 from quoth.settings.cluster import ClusterSettings
-from quoth.sources.sharing import cancel
 
 _ATTEMPTS = 5
 _LOOKING_SECONDS = 3.0

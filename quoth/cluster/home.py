@@ -12,9 +12,9 @@ from quoth.cluster.connection import refusal
 from quoth.cluster.errands import Errand, ErrandResult, Read, Search
 from quoth.cluster.parcels import Chunk, Receiver
 from quoth.cluster.public_store import PublicStore
+from quoth.concurrency import cancel
 from quoth.errors import QuothError
 from quoth.events import Activity, Emit
-from quoth.sources.sharing import cancel
 from quoth.team.web import WebView
 
 
@@ -25,7 +25,9 @@ def unwanted() -> ApplicationError:
 class Home:
     """Listens to the latest attempt alone: a worker that was given up on may still be alive."""
 
-    def __init__(self, view: WebView, job: Account | Search | Read, shelf: PublicStore, emit: Emit):
+    def __init__(
+        self, view: WebView, job: Account | Search | Read, public: PublicStore, emit: Emit
+    ):
         self.outcome: ErrandResult | None = None
         self.error: Exception | None = None
         """What went wrong at this end, such as a full disk."""
@@ -35,8 +37,8 @@ class Home:
         self._receiver = Receiver(self._answer)
         self._answering: list[asyncio.Task[Chunk]] = []
         methods: list[Callable[..., Awaitable[object]]] = [self.begin, self.finish]
-        methods += [shelf.get_page, shelf.put_page, shelf.get_search, shelf.put_search]
-        methods += [shelf.is_forgotten]
+        methods += [public.get_page, public.put_page, public.get_search, public.put_search]
+        methods += [public.is_forgotten]
         if isinstance(job, Account):
             methods += [job.put_step, job.reuse_step, job.hold, job.release, job.charge, job.tell]
         self._methods = {method.__name__: method for method in methods}

@@ -37,7 +37,7 @@ class RemoteWeb(Web):
     ):
         super().__init__(settings.sources, library.snapshots, **dict(view))
         self._runs, self._run = library.runs, run
-        self._shelf = PublicStore(library.snapshots)
+        self._public = PublicStore(library.snapshots)
         self._dispatcher = Dispatcher(settings.cluster, run, emit)
         self._emit = emit
         self._budget = budget
@@ -54,14 +54,14 @@ class RemoteWeb(Web):
         """A worker has its models loaded, and makes its own searches."""
 
     async def search(self, query: str, pages: int, catalog: str = "web") -> FetchedPages:
-        return await self._haul(Search(query=query, pages=pages, catalog=catalog))
+        return await self._fetched(Search(query=query, pages=pages, catalog=catalog))
 
     async def read(self, url: str) -> FetchedPages:
         try:
             canonical(url)  # Neither a file's name nor a password in an address is sent.
         except UnreadableError as error:
             return FetchedPages(skipped=(error.skipped(url),))
-        return await self._haul(Read(url=url))
+        return await self._fetched(Read(url=url))
 
     async def read_named(self, url: str) -> FetchedPages:
         """A page on the user's intranet is as private as a file, and so is read here."""
@@ -76,7 +76,7 @@ class RemoteWeb(Web):
         outcome = await self._send(Account(assignment, team, self._runs, self._run))
         team.fall_short(outcome.shortfall)
         found = Findings.model_validate(outcome.found)
-        passages = await asyncio.to_thread(self._shelf.verbatim, found.passages)
+        passages = await asyncio.to_thread(self._public.verbatim, found.passages)
         if doubtful := len(found.passages) - len(passages):
             text = f"Left out {doubtful} of a worker's passages, which no stored page holds."
             self._emit(Notice(text=text))
@@ -88,14 +88,14 @@ class RemoteWeb(Web):
             names = ", ".join(added_tools)
             self._emit(Notice(text=f"Workers have no added tools, so they work without {names}."))
 
-    async def _haul(self, job: Search | Read) -> FetchedPages:
+    async def _fetched(self, job: Search | Read) -> FetchedPages:
         fetched = FetchedPages.model_validate((await self._send(job)).found)
-        pages = await asyncio.to_thread(self._shelf.stored, fetched.snapshots)
+        pages = await asyncio.to_thread(self._public.stored, fetched.snapshots)
         return fetched.model_copy(update={"snapshots": pages})
 
     async def _send(self, job: Account | Search | Read) -> ErrandResult:
         for _ in range(_LINES_LOST):
-            home = Home(self._view, job, self._shelf, self._emit)
+            home = Home(self._view, job, self._public, self._emit)
             if outcome := await self._dispatcher.send(home, self._budget.seconds_left):
                 return outcome
         raise QuothError(

@@ -73,8 +73,8 @@ async def stage(case: Case, role: str, team: Team, context: RunContext) -> None:
             await Judge(team, Known(ledger, ""), "claim").judge((claim,))
         case _:
             card = team.cards[role]
-            kit = await kit_for(context, card, None if case.evidence is None else given.search)
-            await team.work(task_for(card, kit, case.input, "task"))
+            tools = await kit_for(context, card, None if case.evidence is None else given.search)
+            await team.work(task_for(card, tools, case.input, "task"))
 
 
 def _page(number: int, text: str) -> Snapshot:

@@ -41,12 +41,12 @@ class CustomTools:
 
     async def search(self, query: str) -> list[Passage]:
         """Search the web by keywords, and read the best passages."""
-        haul = await self._search(query, _PAGES)
-        if haul.failure and not haul.snapshots:
-            raise PassingToolError(haul.failure)
+        fetched = await self._search(query, _PAGES)
+        if fetched.failure and not fetched.snapshots:
+            raise PassingToolError(fetched.failure)
 
         def best() -> list[Passage]:
-            pages = list(map(page_of, haul.snapshots))
+            pages = list(map(page_of, fetched.snapshots))
             by = Query(query, [[page.source.url for page in pages]])
             return [item.passage for item in rank(pages, [by], query)[:_PASSAGES]]
 

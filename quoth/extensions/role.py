@@ -93,8 +93,8 @@ async def consult(
     context: RunContext, role: str, task: str, assignment: str, *, my_files: bool
 ) -> RoleAnswer:
     card = context.cards.custom(role, context.settings.chat)
-    kit = await kit_for(context, card, my_files=my_files)
-    outcome = await context.work(task_for(card, kit, task, assignment))
+    tools = await kit_for(context, card, my_files=my_files)
+    outcome = await context.work(task_for(card, tools, task, assignment))
     if outcome.handoff is None:
         raise QuothError(
             outcome.shortfall.message
@@ -103,11 +103,11 @@ async def consult(
         )
     said: RoleReply = outcome.handoff
     if card.check:
-        answer = await _checked(said, kit, context, task, assignment)
+        answer = await _checked(said, tools, context, task, assignment)
     else:
-        answer = RoleAnswer(text=said.text, choice=said.choice, evidence=tuple(kit.ledger))
+        answer = RoleAnswer(text=said.text, choice=said.choice, evidence=tuple(tools.ledger))
     await context.hand(card.name, "user", assignment, answer, answer.choice or answer.text[:200])
-    private = any(item.passage.source.private for item in kit.ledger)
+    private = any(item.passage.source.private for item in tools.ledger)
     return answer.model_copy(update={"private": private})
 
 
@@ -125,7 +125,7 @@ async def kit_for(
     return CustomTools(given or search, context.library, today, my_files=my_files)
 
 
-def task_for(card: Card, kit: CustomTools, task: str, assignment: str) -> Task:
+def task_for(card: Card, tools: CustomTools, task: str, assignment: str) -> Task:
     def submit_text(text: str) -> RoleReply:
         """Hand in what you wrote."""
         return RoleReply(text=text.strip())
@@ -135,9 +135,9 @@ def task_for(card: Card, kit: CustomTools, task: str, assignment: str) -> Task:
         role=card.name,
         assignment=assignment,
         prompt=task,
-        tools=[*kit.tools(), final],
-        observe=kit.observe,
-        cite=kit.observe,
+        tools=[*tools.tools(), final],
+        observe=tools.observe,
+        cite=tools.observe,
         text_tool=None if card.choices else final.name,
         instructions=_HOW_TO_CITE if card.check and card.tools else "",
         writing=True,
@@ -159,27 +159,30 @@ def _decide(choices: Sequence[str]) -> Tool:
 
 
 async def _checked(
-    said: RoleReply, kit: CustomTools, context: RunContext, task: str, assignment: str
+    said: RoleReply, tools: CustomTools, context: RunContext, task: str, assignment: str
 ) -> RoleAnswer:
     parts = parse_draft(said.text)
-    if not (len(kit.ledger) or kit.calculations):
+    if not (len(tools.ledger) or tools.calculations):
         # With nothing to check them against, they can only stand as unconfirmed.
         bare = (each.model_copy(update={"evidence": ()}) for each in sentences_of(parts))
-        return _answer(said, tuple(bare), (), kit)
-    known = Known(kit.ledger, task, kit.calculations)
+        return _answer(said, tuple(bare), (), tools)
+    known = Known(tools.ledger, task, tools.calculations)
     reviewed = await review(context, known, assignment, parts, repair=False)
-    return _answer(said, tuple(sentences_of(reviewed.blocks)), reviewed.removed, kit)
+    return _answer(said, tuple(sentences_of(reviewed.blocks)), reviewed.removed, tools)
 
 
 def _answer(
-    said: RoleReply, sentences: tuple[Sentence, ...], removed: tuple[Removed, ...], kit: CustomTools
+    said: RoleReply,
+    sentences: tuple[Sentence, ...],
+    removed: tuple[Removed, ...],
+    tools: CustomTools,
 ) -> RoleAnswer:
     cited = {name for sentence in sentences for name in sentence.evidence}
     return RoleAnswer(
         text=marked(sentences),
         choice=said.choice,
         sentences=sentences,
-        evidence=tuple(item for item in kit.ledger if item.id in cited),
+        evidence=tuple(item for item in tools.ledger if item.id in cited),
         removed=removed,
     )
 

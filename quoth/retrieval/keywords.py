@@ -23,6 +23,8 @@ _SMALL_WORD = 0.1
 """Small words count for little, but "a will" and "the US" can still be found."""
 _ACCENTED = re.compile(r"[^\W\x00-\x7f]")
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
+LANGUAGE_MARK = "§"
+"""Begins the term that tells an entry's language, if that is not English. No word has it."""
 
 
 def language_for(text: str) -> str:
@@ -100,3 +102,10 @@ def _simplifier() -> Any:
     import opencc
 
     return opencc.OpenCC("t2s")
+
+
+def index_terms(place: str, text: str) -> str:
+    """Return what the index holds for an entry."""
+    language = language_for(text)
+    stems = bag.__wrapped__(f"{place}\n{text}", language).elements()
+    return " ".join((*stems, *([] if language == "en" else [LANGUAGE_MARK + language])))

@@ -12,10 +12,10 @@ from quoth.agent.budget import Budget
 from quoth.agent.loop import Outcome, Policy, Rules, Task, run_loop
 from quoth.agent.models import Models
 from quoth.agent.tools import Tool
+from quoth.concurrency import Shared
 from quoth.events import Emit, Handed
 from quoth.records import Record, digest, now
 from quoth.records.steps import Journal, Shortfall, Step
-from quoth.sources.sharing import Shared
 from quoth.team.cards import Card, Cards
 
 T = TypeVar("T")

@@ -28,7 +28,7 @@ class Services:
         self.address = address
         """Where users reach the server, with no closing slash."""
         self.credentials = Credentials(assistant.settings)
-        self.shelf = ReportFolder(assistant.workspace)
+        self.reports = ReportFolder(assistant.workspace)
         self.watches = assistant.watches()
         self.queue = Queue(assistant, self.watches.take_result)
 
@@ -45,7 +45,7 @@ class Services:
 
     async def submit_update(self, name: str) -> Run:
         """A second update of a report joins the first, since it would only wait for it."""
-        path = await asyncio.to_thread(self.shelf.path, name)
+        path = await asyncio.to_thread(self.reports.path, name)
         for job in self.queue.jobs.values():
             given = job.run.input if isinstance(job.run.input, dict) else {}
             stored = self.assistant.workspace.root / str(given.get("path"))

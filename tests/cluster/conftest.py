@@ -9,8 +9,8 @@ import time
 import pytest
 
 from quoth import Assistant
+from quoth.concurrency import cancel
 from quoth.settings import Settings
-from quoth.sources.sharing import cancel
 from tests.support.site import Site
 
 

@@ -10,7 +10,7 @@ from quoth.agent import context
 from quoth.agent.budget import Budget, count_tokens
 from quoth.agent.chat import prose
 from quoth.agent.chat.connection import ModelConnection
-from quoth.agent.chat.faults import CallError, Fault
+from quoth.agent.chat.faults import CallError, Failure
 from quoth.agent.chat.window import was_cut
 from quoth.agent.chat.wire import Body, ChatRequest, StreamedReply, TokenCounts, size_of_tools
 from quoth.agent.chat.written_calls import calls_in, with_tools_as_text
@@ -59,7 +59,7 @@ class Attempt:
         self._check_room_to_think(received, reply, prompt, thinking)
         self._check_tools_were_seen(prompt, received, reply)
         if not (reply.text or reply.calls):
-            raise CallError(Fault.GARBLED, "sent an empty reply")
+            raise CallError(Failure.GARBLED, "sent an empty reply")
         return reply
 
     def _prompt(self) -> ChatRequest:
@@ -91,7 +91,7 @@ class Attempt:
                 await self._read(body, prompt, received)
         except TimeoutError:
             raise CallError(
-                Fault.SLOW, f"did not finish a reply in {connection.timeout:g} s"
+                Failure.SLOW, f"did not finish a reply in {connection.timeout:g} s"
             ) from None
         if not received.finished:
             what = (
@@ -99,7 +99,7 @@ class Attempt:
                 if received.text
                 else "sent a reply with no message"
             )
-            raise CallError(Fault.GARBLED, what)
+            raise CallError(Failure.GARBLED, what)
 
     async def _read(self, body: Body, prompt: ChatRequest, received: StreamedReply) -> None:
         reader, shown = self._dialect.reader(received), ""
@@ -108,9 +108,9 @@ class Attempt:
                 try:
                     reader.read(piece)
                 except ValidationError:
-                    raise CallError(Fault.GARBLED, "sent a reply of the wrong shape") from None
+                    raise CallError(Failure.GARBLED, "sent a reply of the wrong shape") from None
                 if not received.finished and _runs_away(received, prompt):
-                    raise CallError(Fault.GARBLED, "wrote on far past its limit")
+                    raise CallError(Failure.GARBLED, "wrote on far past its limit")
                 if self.task.on_text and (text := self._so_far(received)) != shown:
                     self.task.on_text(shown := text)
 
@@ -125,10 +125,10 @@ class Attempt:
             self.budget.charge(self.usage, writing=self.task.writing)
 
     def _learn_from(self, error: CallError, body: Body, prompt: ChatRequest) -> CallError:
-        if error.kind is Fault.OVERFLOW:
+        if error.kind is Failure.OVERFLOW:
             self.connection.window.overflowed(_size(prompt), prompt.max_output, error.stated_window)
         elif self.connection.learn(error, body):
-            error.kind = Fault.ADAPTED
+            error.kind = Failure.ADAPTED
         return error
 
     def _check_prompt_was_read(self, prompt: ChatRequest, received: StreamedReply) -> None:
@@ -137,7 +137,7 @@ class Attempt:
         if was_cut("\n".join(context.texts_of(prompt.transcript)), received.counts.input):
             self.connection.window.cut_at(received.counts.input)
             raise CallError(
-                Fault.OVERFLOW, f"read only {received.counts.input:,} tokens of the prompt"
+                Failure.OVERFLOW, f"read only {received.counts.input:,} tokens of the prompt"
             )
         self.connection.window.counted(_size(prompt), received.counts.input)
 
@@ -153,7 +153,7 @@ class Attempt:
         starved = received.cut and (speechless or crowded or (thought and not tried))
         can_grow = prompt.max_output < self.connection.window.tokens // 2
         if starved and can_grow and self.connection.quirks.think_more(tried):
-            raise CallError(Fault.ADAPTED, "spent its whole reply on thinking")
+            raise CallError(Failure.ADAPTED, "spent its whole reply on thinking")
         if thought:
             self.connection.quirks.think_more(0)
 
@@ -171,7 +171,7 @@ class Attempt:
             )
             if unseen or quirks.missed_calls > 1:
                 quirks.tools_as_text = True
-                raise CallError(Fault.ADAPTED, "did not see the tools")
+                raise CallError(Failure.ADAPTED, "did not see the tools")
 
     def _reply(self, received: StreamedReply) -> Reply:
         text, calls = prose.prose(received.text), received.calls

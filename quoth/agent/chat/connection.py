@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from quoth.agent.budget import USUAL_CONTEXT_TOKENS
 from quoth.agent.chat.completions import Completions
-from quoth.agent.chat.faults import CallError, Fault
+from quoth.agent.chat.faults import CallError, Failure
 from quoth.agent.chat.listing import ModelListing, look_up
 from quoth.agent.chat.prices import Prices
 from quoth.agent.chat.quirks import ServerQuirks
@@ -54,7 +54,7 @@ class ModelConnection:
                 self.dialect, self.quirks = Responses(), ServerQuirks()
                 self.quirks.think_more(0)
             return True
-        return error.kind is Fault.REJECTED and self.quirks.learn(error, sent)
+        return error.kind is Failure.REJECTED and self.quirks.learn(error, sent)
 
     def body(self, prompt: ChatRequest) -> Body:
         effort = self._settings.reasoning_effort

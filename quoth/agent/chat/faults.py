@@ -27,7 +27,7 @@ _USE_RESPONSES = re.compile(r"v1/responses|responses api|chatcompletion operatio
 _UNPARSED = re.compile(r"failed to parse|error parsing tool call|tool_use_failed")
 
 
-class Fault(Enum):
+class Failure(Enum):
     KEY = auto()
     QUOTA = auto()
     MODEL = auto()
@@ -45,13 +45,13 @@ class Fault(Enum):
     """The reply taught us how to ask better."""
 
 
-SETTINGS_AT_FAULT = (Fault.KEY, Fault.QUOTA, Fault.MODEL, Fault.ADDRESS)
+SETTINGS_AT_FAULT = (Failure.KEY, Failure.QUOTA, Failure.MODEL, Failure.ADDRESS)
 
 
 class CallError(Exception):
     """One failed attempt. The message completes "The model ..."."""
 
-    def __init__(self, kind: Fault, what: str, body: str = "", wait: float | None = None) -> None:
+    def __init__(self, kind: Failure, what: str, body: str = "", wait: float | None = None) -> None:
         super().__init__(what)
         self.kind = kind
         self.body = body.lower()
@@ -72,23 +72,23 @@ class CallError(Exception):
         return re.search(rf"(?<![a-z_])(?:{word})(?![a-z_])", self.body) is not None
 
 
-def kind_of(status: int, body: str) -> Fault:
+def kind_of(status: int, body: str) -> Failure:
     """Go by the words as well as the status: servers agree on neither."""
     body = body.lower()
     busy = status in (429, 503, 529) or _BUSY.search(body)
     for kind, fits in (
-        (Fault.QUOTA, status == 402 or _SPENT.search(body)),
-        (Fault.KEY, status == 401 or _BAD_KEY.search(body)),
-        (Fault.BUSY, busy and not _TOO_LARGE.search(body)),
-        (Fault.OVERFLOW, status == 413 or _OVERFLOW.search(body)),
-        (Fault.REJECTED, _NO_TOOLS.search(body)),
-        (Fault.MODEL, status < 500 and _NO_MODEL.search(body)),
-        (Fault.GARBLED, _UNPARSED.search(body)),
-        (Fault.KEY, status == 403 and "flagged" not in body),
-        (Fault.ADDRESS, status in (404, 405) or 300 <= status < 400),
-        (Fault.BUSY, busy),
-        (Fault.REJECTED, 400 <= status < 500 and status not in (408, 409)),
+        (Failure.QUOTA, status == 402 or _SPENT.search(body)),
+        (Failure.KEY, status == 401 or _BAD_KEY.search(body)),
+        (Failure.BUSY, busy and not _TOO_LARGE.search(body)),
+        (Failure.OVERFLOW, status == 413 or _OVERFLOW.search(body)),
+        (Failure.REJECTED, _NO_TOOLS.search(body)),
+        (Failure.MODEL, status < 500 and _NO_MODEL.search(body)),
+        (Failure.GARBLED, _UNPARSED.search(body)),
+        (Failure.KEY, status == 403 and "flagged" not in body),
+        (Failure.ADDRESS, status in (404, 405) or 300 <= status < 400),
+        (Failure.BUSY, busy),
+        (Failure.REJECTED, 400 <= status < 500 and status not in (408, 409)),
     ):
         if fits:
             return kind
-    return Fault.DOWN
+    return Failure.DOWN

@@ -9,7 +9,7 @@ from contextlib import asynccontextmanager
 from quoth.agent.budget import Budget
 from quoth.agent.chat.attempt import Attempt
 from quoth.agent.chat.connection import ModelConnection
-from quoth.agent.chat.faults import SETTINGS_AT_FAULT, CallError, Fault
+from quoth.agent.chat.faults import SETTINGS_AT_FAULT, CallError, Failure
 from quoth.agent.messages import Reply, Transcript
 from quoth.agent.policy import GaveOutError, Task
 from quoth.backoff import backoff_seconds
@@ -20,7 +20,13 @@ from quoth.settings.chat import ChatSettings, Endpoint
 FIRST_PAUSE_SECONDS = 0.5
 _LONGEST_PAUSE_SECONDS = 65.0
 # Seven pauses outlast a limit that is counted by the minute.
-_RETRIES = {Fault.ADAPTED: 8, Fault.BUSY: 7, Fault.OVERFLOW: 5, Fault.DOWN: 2, Fault.GARBLED: 2}
+_RETRIES = {
+    Failure.ADAPTED: 8,
+    Failure.BUSY: 7,
+    Failure.OVERFLOW: 5,
+    Failure.DOWN: 2,
+    Failure.GARBLED: 2,
+}
 _MODELS_NAMED = 8
 _SUCCESSES_TO_WIDEN = 8
 
@@ -46,7 +52,7 @@ class ChatModel:
             raise budget.out_of_time() from None
 
     async def _persist(self, task: Task, transcript: Transcript, budget: Budget) -> Reply:
-        failures: Counter[Fault] = Counter()
+        failures: Counter[Failure] = Counter()
         usage, failed_before = Usage(), self._failures_in_a_row
         while True:
             async with self._slots.take():
@@ -61,7 +67,7 @@ class ChatModel:
                     failures[error.kind] += 1
                     pause = self._pause(error, failures[error.kind], self._replies > replies_before)
                     if pause is None:
-                        if error.kind is Fault.DOWN:  # Calls that fail together count as one.
+                        if error.kind is Failure.DOWN:  # Calls that fail together count as one.
                             self._failures_in_a_row = max(
                                 self._failures_in_a_row, failed_before + 1
                             )
@@ -76,22 +82,22 @@ class ChatModel:
 
     def _pause(self, error: CallError, count: int, others_were_served: bool) -> float | None:
         """Return how long to wait before another attempt, or None if there is to be none."""
-        if error.kind is Fault.SLOW and others_were_served and count == 1:
+        if error.kind is Failure.SLOW and others_were_served and count == 1:
             # The time went on waiting in the server's own queue.
             self._slots.keep_to_one()
             return 0.0
         pause = max(error.wait or 0, backoff_seconds(count, FIRST_PAUSE_SECONDS))
         if count > _RETRIES.get(error.kind, 0) or pause > _LONGEST_PAUSE_SECONDS:
             return None
-        if error.kind is Fault.BUSY:
+        if error.kind is Failure.BUSY:
             self._slots.back_off(pause)
-        return pause if error.kind is Fault.DOWN else 0.0
+        return pause if error.kind is Failure.DOWN else 0.0
 
     def _give_up(self, error: CallError, task: Task, budget: Budget, usage: Usage) -> Exception:
         name, endpoint = self.connection.name, self.connection.endpoint
         why = f"The model {name} at {endpoint.url} {error}. {self._remedy(error.kind)}"
         if (
-            error.kind in (*SETTINGS_AT_FAULT, Fault.SLOW, Fault.BUSY)
+            error.kind in (*SETTINGS_AT_FAULT, Failure.SLOW, Failure.BUSY)
             or self._failures_in_a_row > 1
         ):
             budget.outages[endpoint] = why
@@ -99,19 +105,19 @@ class ChatModel:
             return UsageError(why)
         return GaveOutError(why, usage)
 
-    def _remedy(self, kind: Fault) -> str:
+    def _remedy(self, kind: Failure) -> str:
         endpoint, others = self.connection.endpoint, self.connection.listing.others[:_MODELS_NAMED]
         choices = f"one of: {', '.join(others)}" if others else "a model that the server has"
         return {
-            Fault.KEY: f"Set {endpoint.key_setting} to a key that may use it.",
-            Fault.QUOTA: f"Add credit to the account, or change {endpoint.key_setting}.",
-            Fault.MODEL: f"Set {endpoint.model_setting} to {choices}.",
-            Fault.ADDRESS: f"Check {endpoint.model_setting}, and {endpoint.url_setting}, "
+            Failure.KEY: f"Set {endpoint.key_setting} to a key that may use it.",
+            Failure.QUOTA: f"Add credit to the account, or change {endpoint.key_setting}.",
+            Failure.MODEL: f"Set {endpoint.model_setting} to {choices}.",
+            Failure.ADDRESS: f"Check {endpoint.model_setting}, and {endpoint.url_setting}, "
             "which usually ends in /v1.",
-            Fault.OVERFLOW: "Set QUOTH_CONTEXT_TOKENS to the size of its context window.",
-            Fault.BUSY: "Wait a while, or lower QUOTH_MODEL_CONCURRENCY.",
-            Fault.SLOW: "If it is just slow, raise QUOTH_MODEL_TIMEOUT.",
-            Fault.DOWN: f"Check that the server is up, and that {endpoint.url_setting} is right.",
+            Failure.OVERFLOW: "Set QUOTH_CONTEXT_TOKENS to the size of its context window.",
+            Failure.BUSY: "Wait a while, or lower QUOTH_MODEL_CONCURRENCY.",
+            Failure.SLOW: "If it is just slow, raise QUOTH_MODEL_TIMEOUT.",
+            Failure.DOWN: f"Check that the server is up, and that {endpoint.url_setting} is right.",
         }.get(kind, f"Try again, or set {endpoint.model_setting} to another model.")
 
 

@@ -9,7 +9,7 @@ from typing import Any
 import httpx2
 import openai
 
-from quoth.agent.chat.faults import CallError, Fault, kind_of
+from quoth.agent.chat.faults import CallError, Failure, kind_of
 from quoth.agent.chat.wire import Body, parse_json
 from quoth.settings.chat import THIS_MACHINE, Endpoint
 
@@ -73,11 +73,11 @@ class ChatServer:
             raise self._refusal(error.status_code, error.body, _wait(error.response)) from None
         except (openai.APIConnectionError, httpx2.HTTPError) as error:
             cause = self._quote(str(error.__cause__ or "") or str(error))
-            raise CallError(Fault.DOWN, f"could not be reached ({cause})") from None
+            raise CallError(Failure.DOWN, f"could not be reached ({cause})") from None
         except openai.APIError as error:
             raise self._refusal(200, error.body) from None
         except (json.JSONDecodeError, UnicodeError, RecursionError):
-            raise CallError(Fault.GARBLED, "sent a stream that is not JSON") from None
+            raise CallError(Failure.GARBLED, "sent a stream that is not JSON") from None
 
     async def _keep_to_own_key(self, request: httpx2.Request) -> None:
         """The SDK adds headers from the environment, which are meant for the common server."""
@@ -94,7 +94,7 @@ class ChatServer:
             case dict():
                 # Half of a surrogate pair is valid in JSON, but can be neither stored nor sent.
                 return dict(parse_json(self._hide_key(json.dumps(piece, ensure_ascii=False))) or {})
-        raise CallError(Fault.GARBLED, "sent JSON that is not a reply")
+        raise CallError(Failure.GARBLED, "sent JSON that is not a reply")
 
     def _refusal(self, status: int, error: object, wait: float | None = None) -> CallError:
         body = json.dumps(error)[:_MAX_ERROR_CHARACTERS]
@@ -125,12 +125,12 @@ async def _whole(response: httpx2.Response) -> Any:
         return json.loads(data)
     except (ValueError, RecursionError):
         what = "a web page" if data.lstrip().startswith(b"<") else "something that is not JSON"
-        raise CallError(Fault.DOWN, f"sent {what} in place of a reply") from None
+        raise CallError(Failure.DOWN, f"sent {what} in place of a reply") from None
 
 
 def _check_size(size: int) -> None:
     if size > MAX_REPLY_BYTES:
-        raise CallError(Fault.DOWN, f"sent more than {MAX_REPLY_BYTES:,} bytes")
+        raise CallError(Failure.DOWN, f"sent more than {MAX_REPLY_BYTES:,} bytes")
 
 
 def _status_in(error: object, status: int) -> int:

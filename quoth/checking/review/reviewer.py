@@ -15,13 +15,12 @@ from quoth.checking.review.known import Known
 from quoth.checking.review.repair import repairs
 from quoth.checking.review.roles import Roles
 from quoth.checking.review.settling import Settlement
-from quoth.concurrency import all_of
+from quoth.concurrency import all_of, cancel
 from quoth.document.blocks import Block, Blocks, Heading, Paragraph, all_text, revised, sentences_of
 from quoth.document.claims import Claim, claims_of, is_lead_in
 from quoth.document.reader.drafts import parse_draft
 from quoth.document.report import Removed
 from quoth.document.sentence import Line, text_of
-from quoth.sources.sharing import cancel
 
 _BATCH_BYTES = 900
 """Each call to the judge pays again for its instructions, so short paragraphs go together."""

@@ -10,12 +10,12 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from quoth.library.archive import Archive, array, decoding, moment
-from quoth.library.memory.keywords import index_terms
 from quoth.library.notes.statements import statements_of
 from quoth.library.notes.store import NoteStore
 from quoth.library.snapshots import Snapshots, source_of
 from quoth.records.documents import Passage, Snapshot
 from quoth.records.notes import Note, Statement
+from quoth.retrieval.keywords import index_terms
 from quoth.retrieval.passages import USUAL_BYTES, size
 from quoth.retrieval.usable import usable
 

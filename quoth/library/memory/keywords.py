@@ -6,20 +6,11 @@ from itertools import accumulate
 
 from quoth.library.archive import Archive, array
 from quoth.library.memory.scope import WITH_SOURCES, Scope
-from quoth.retrieval.keywords import KeywordIndex, bag, language_for, rarity, sought
+from quoth.retrieval.keywords import LANGUAGE_MARK, KeywordIndex, rarity, sought
 
 # Ranking costs time for every entry that matches, so common words only rescore what rare ones
 # found. That keeps a search about as quick in a large archive as in a small one.
 _MAX_MATCHES = 3000
-_LANGUAGE = "§"
-"""Begins the term that tells an entry's language, if that is not English. No word has it."""
-
-
-def index_terms(place: str, text: str) -> str:
-    """Return what the index holds for an entry."""
-    language = language_for(text)
-    stems = bag.__wrapped__(f"{place}\n{text}", language).elements()
-    return " ".join((*stems, *([] if language == "en" else [_LANGUAGE + language])))
 
 
 class KeywordQuery:
@@ -27,9 +18,9 @@ class KeywordQuery:
         self._archive = archive
         marks = archive.column(
             "SELECT term FROM term_counts WHERE term BETWEEN ? AND ?",
-            *(f"{_LANGUAGE}aa", f"{_LANGUAGE}zz"),
+            *(f"{LANGUAGE_MARK}aa", f"{LANGUAGE_MARK}zz"),
         )
-        wanted = sought(query, {"en", *(mark.removeprefix(_LANGUAGE) for mark in marks)})
+        wanted = sought(query, {"en", *(mark.removeprefix(LANGUAGE_MARK) for mark in marks)})
         rows = archive.rows(
             "SELECT term, doc FROM term_counts WHERE term IN (SELECT value FROM json_each(?))",
             array(form for term in wanted for form in term),

@@ -4,8 +4,8 @@ import json
 import sqlite3
 from collections.abc import Iterator
 
-from quoth.library.memory.keywords import index_terms
 from quoth.records.documents import Block, Passage, Snapshot
+from quoth.retrieval.keywords import index_terms
 from quoth.retrieval.table_heads import heads_of_rows, is_figure, is_next_row
 from quoth.text.cover import identified
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import httpx2
 from protego import Protego
 
+from quoth.concurrency import Shared
 from quoth.sources.errors import GoneError, UnavailableError, UnreadableError
 from quoth.sources.extract.formats import SNIFFED_BYTES, Raw, check_size, is_packed
 from quoth.sources.fetch.caching import Headers, caching_headers, conditions
@@ -15,7 +16,6 @@ from quoth.sources.fetch.hosts import Host, OnSlow, watched
 from quoth.sources.fetch.time_limit import TimeLimit
 from quoth.sources.fetch.transport import AGENT, AddressGuard, introduction, new_client
 from quoth.sources.fetch.urls import canonical, is_within, origin, refresh_target
-from quoth.sources.sharing import Shared
 
 AVOIDED = "Your preferences say to avoid this site."
 MAX_SECONDS = 12.0

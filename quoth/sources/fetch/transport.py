@@ -14,10 +14,10 @@ import httpcore2
 import httpx2
 from safehttpx import is_public_ip  # type: ignore[import-untyped]
 
+from quoth.concurrency import in_network_thread
 from quoth.errors import UsageError
 from quoth.sources.errors import UnreadableError
 from quoth.sources.fetch.urls import is_within
-from quoth.sources.waiting import in_network_thread
 
 AGENT = "Quoth"
 _PURPOSE = "research assistant; reads pages at one user's request"

@@ -15,7 +15,7 @@ from quoth.sources.search.engine import EngineBusyError
 _LONGEST_SECONDS = 3 * 3600.0
 
 
-class Block(Record):
+class SearchBlock(Record):
     reason: str
     until: float
     count: int
@@ -36,18 +36,18 @@ class BlockFile:
     def __init__(self, engine_url: str, proxy: str | None):
         self._path = _folder() / digest(engine_url, proxy or "")
 
-    def read(self) -> Block | None:
+    def read(self) -> SearchBlock | None:
         with suppress(OSError, ValidationError):
-            return Block.model_validate_json(self._path.read_bytes())
+            return SearchBlock.model_validate_json(self._path.read_bytes())
         return None
 
-    def add(self, reason: str, first_seconds: float) -> Block:
+    def add(self, reason: str, first_seconds: float) -> SearchBlock:
         earlier = self.read()
         if earlier and earlier.seconds_left:  # Requests that were in flight together count once.
             return earlier
         count = earlier.count + 1 if earlier else 1
         until = time.time() + backoff_seconds(count, first_seconds, _LONGEST_SECONDS)
-        block = Block(reason=reason, until=until, count=count)
+        block = SearchBlock(reason=reason, until=until, count=count)
         with suppress(OSError):  # This process still keeps to it.
             self._path.parent.mkdir(parents=True, exist_ok=True)
             self._path.write_text(block.model_dump_json(), encoding="utf-8")

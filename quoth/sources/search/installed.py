@@ -7,10 +7,10 @@ from importlib.metadata import entry_points
 
 from pydantic import TypeAdapter
 
+from quoth.concurrency import in_network_thread
 from quoth.settings.sources import ENGINE_GROUP
 from quoth.sources.errors import SearchError
 from quoth.sources.search.engine import Engine, SearchResult
-from quoth.sources.waiting import in_network_thread
 
 _MAX_SECONDS = 30
 

@@ -7,6 +7,7 @@ from urllib.parse import unquote
 
 import httpx2
 
+from quoth.concurrency import in_network_thread
 from quoth.sources.errors import SearchError
 from quoth.sources.fetch.transport import proxy_for
 from quoth.sources.search.blocks import BlockFile
@@ -18,7 +19,6 @@ from quoth.sources.search.engine import (
     SearchResult,
     period,
 )
-from quoth.sources.waiting import in_network_thread
 from quoth.text.language import language_of
 
 _REGIONS = {

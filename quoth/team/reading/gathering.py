@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 from datetime import date
 from statistics import median
 
+from quoth.concurrency import cancel
 from quoth.records.documents import Skipped, Snapshot
 from quoth.sources.errors import ForgottenError, UnavailableError, UnreadableError
 from quoth.sources.search.engine import SearchResult
-from quoth.sources.sharing import cancel
 from quoth.team.reading.choosing import is_document, tells_of_itself, worth_reading
 from quoth.team.reading.collection import FetchedPages
 from quoth.team.reading.pages import Pages
@@ -78,7 +78,7 @@ class Gathering:
                 self._clock += min(time.monotonic() - began, _TICK)
         finally:
             await cancel(attempt.task for attempt in self._attempts.values())
-        return await self._haul([self._attempts[h.url] for h in hits if h.url in self._attempts])
+        return await self._fetched([self._attempts[h.url] for h in hits if h.url in self._attempts])
 
     def _is_lost(self, hit: SearchResult) -> bool:
         """Tell whether the result has failed, says little, is a copy of another, or has stalled."""
@@ -154,7 +154,7 @@ class Gathering:
             reason = f"{attempt.skipped.reason} Its abstract was read instead."
             attempt.skipped = attempt.skipped.model_copy(update={"reason": reason})
 
-    async def _haul(self, attempts: Sequence[_Attempt]) -> FetchedPages:
+    async def _fetched(self, attempts: Sequence[_Attempt]) -> FetchedPages:
         for attempt in attempts:
             if not attempt.task.cancelled():
                 attempt.task.result()  # Raises anything that was not the page's fault.

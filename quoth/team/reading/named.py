@@ -26,18 +26,18 @@ class NamedCollection:
         self._library = library
 
     async def search(self, query: str, pages: int, catalog: str = "web") -> FetchedPages:
-        return await self._haul(islice(self._best(query), pages))
+        return await self._fetched(islice(self._best(query), pages))
 
     async def read(self, url: str) -> FetchedPages:
         """Return one of the named sources. A link in one of them leads to no other place."""
-        return await self._haul(self._load([self.sources[url]] if url in self.sources else []))
+        return await self._fetched(self._load([self.sources[url]] if url in self.sources else []))
 
     async def read_all(self) -> FetchedPages:
-        haul = await self._haul(self._load(self.sources.values()))
-        return FetchedPages(snapshots=haul.snapshots, skipped=self.skipped)
+        fetched = await self._fetched(self._load(self.sources.values()))
+        return FetchedPages(snapshots=fetched.snapshots, skipped=self.skipped)
 
     @staticmethod
-    async def _haul(snapshots: Iterator[Snapshot]) -> FetchedPages:
+    async def _fetched(snapshots: Iterator[Snapshot]) -> FetchedPages:
         return FetchedPages(snapshots=await asyncio.to_thread(tuple, snapshots))
 
     def _best(self, query: str) -> Iterator[Snapshot]:

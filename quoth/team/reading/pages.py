@@ -7,6 +7,7 @@ from functools import partial
 from hashlib import sha256
 from urllib.parse import unquote
 
+from quoth.concurrency import Shared, cancel
 from quoth.records import now
 from quoth.records.documents import Snapshot, Source
 from quoth.sources.errors import ForgottenError, UnreadableError
@@ -18,7 +19,6 @@ from quoth.sources.fetch.hosts import OnSlow
 from quoth.sources.fetch.transport import AddressGuard
 from quoth.sources.fetch.urls import canonical, preferred
 from quoth.sources.search.engine import SearchResult
-from quoth.sources.sharing import Shared, cancel
 from quoth.team.reading.collection import Store, WebView
 
 _EVER = datetime(2000, 1, 1, tzinfo=UTC)

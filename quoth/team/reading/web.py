@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from typing import Self
 
+from quoth.concurrency import Shared
 from quoth.events import Emit, ignore
 from quoth.records import Record, digest
 from quoth.records.documents import Skipped, Snapshot
@@ -16,7 +17,6 @@ from quoth.sources.fetch.transport import AddressGuard, new_client
 from quoth.sources.fetch.urls import canonical, is_within
 from quoth.sources.search.engine import SearchResult
 from quoth.sources.search.searcher import Searcher, searchers, sendable
-from quoth.sources.sharing import Shared
 from quoth.team.reading.collection import FetchedPages, Store, WebView
 from quoth.team.reading.gathering import Gathering
 from quoth.team.reading.pages import Pages
@@ -82,15 +82,15 @@ class WebCollection:
             return FetchedPages(failure=str(error))
         wanted = [hit for hit in hits if not is_within(hit.url, self._view.avoid)]
         wanted.sort(key=lambda hit: not is_within(hit.url, self._view.prefer))
-        haul = await Gathering(self._pages, query, pages, self._view.since).read(wanted)
-        haul = self._without_avoided(haul, [hit.url for hit in hits])
-        unavailable = [each for each in haul.skipped if each.state == "unavailable"]
-        if unavailable and not haul.snapshots:
+        fetched = await Gathering(self._pages, query, pages, self._view.since).read(wanted)
+        fetched = self._without_avoided(fetched, [hit.url for hit in hits])
+        unavailable = [each for each in fetched.skipped if each.state == "unavailable"]
+        if unavailable and not fetched.snapshots:
             failure = (
                 f"No search result could be read. {unavailable[0].url}: {unavailable[0].reason}"
             )
-            return haul.model_copy(update={"failure": failure})
-        return haul
+            return fetched.model_copy(update={"failure": failure})
+        return fetched
 
     async def read(self, url: str) -> FetchedPages:
         return await self._one(url, self._pages.get)
@@ -124,11 +124,11 @@ class WebCollection:
             await asyncio.to_thread(self._store.put_search, key, results)
         return hits
 
-    def _without_avoided(self, haul: FetchedPages, results: Sequence[str]) -> FetchedPages:
+    def _without_avoided(self, fetched: FetchedPages, results: Sequence[str]) -> FetchedPages:
         """Record what is left unread, and drop stored pages that lie on an avoided site."""
-        kept = tuple(s for s in haul.snapshots if not is_within(s.source.url, self._view.avoid))
-        urls = (*results, *(snapshot.source.url for snapshot in haul.snapshots))
+        kept = tuple(s for s in fetched.snapshots if not is_within(s.source.url, self._view.avoid))
+        urls = (*results, *(snapshot.source.url for snapshot in fetched.snapshots))
         avoided = [url for url in urls if is_within(url, self._view.avoid)]
         skipped = (Skipped(url=url, reason=AVOIDED) for url in avoided)
         in_part = (Skipped(url=s.source.url, reason=s.omission) for s in kept if s.omission)
-        return FetchedPages(snapshots=kept, skipped=(*haul.skipped, *skipped, *in_part))
+        return FetchedPages(snapshots=kept, skipped=(*fetched.skipped, *skipped, *in_part))

@@ -50,7 +50,7 @@ async def recall(
 async def ask(body: QuestionBody, served: Served) -> RunState:
     """A short, checked answer from past research alone."""
     if body.about:
-        await asyncio.to_thread(served.shelf.path, body.about)
+        await asyncio.to_thread(served.reports.path, body.about)
     state = await served.start(
         lambda: served.assistant.submit_ask(body.question, after=body.after, about=body.about)
     )

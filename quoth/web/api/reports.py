@@ -21,7 +21,7 @@ Format = Literal["md", "json", "html", "pdf", "docx", "bibtex"]
 
 
 async def _path(name: str, served: Served) -> Path:
-    return await asyncio.to_thread(served.shelf.path, name)
+    return await asyncio.to_thread(served.reports.path, name)
 
 
 Found = Annotated[Path, Depends(_path)]
@@ -29,7 +29,7 @@ Found = Annotated[Path, Depends(_path)]
 
 @router.get("")
 def list_reports(served: Served, limit: Limit = 50, offset: Offset = 0) -> list[ReportSummary]:
-    return served.shelf.covers(limit, offset)
+    return served.reports.covers(limit, offset)
 
 
 @router.get("/{name}")

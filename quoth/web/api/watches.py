@@ -30,7 +30,7 @@ def list_watches(served: Served) -> list[Watch]:
 async def watch(body: Schedule, served: Served) -> Watch:
     """Watch a report or a workflow, or change how often."""
     if body.report and not body.flow:
-        subject = Subject(report=(await asyncio.to_thread(served.shelf.path, body.report)).stem)
+        subject = Subject(report=(await asyncio.to_thread(served.reports.path, body.report)).stem)
     elif body.flow and not body.report:
         path = await asyncio.to_thread(served.flow_path, body.flow)
         await served.assistant.check_flow(path, body.inputs, confined=True)

@@ -16,12 +16,12 @@ router = APIRouter()
 
 @router.get("/reports")
 def reports(request: Request, served: Served, page: PageNumber = 1) -> Response:
-    return render(request, "reports.html", **paged(served.shelf.covers(*window(page)), page))
+    return render(request, "reports.html", **paged(served.reports.covers(*window(page)), page))
 
 
 @router.get("/reports/{name}")
 async def report(request: Request, name: str, served: Served) -> Response:
-    reading = await asyncio.to_thread(lambda: read_report(served.shelf.path(name)))
+    reading = await asyncio.to_thread(lambda: read_report(served.reports.path(name)))
     watches = await asyncio.to_thread(served.watches.all)
     run = reading.record.run if reading.record else ""
     return render(
@@ -38,5 +38,5 @@ async def report(request: Request, name: str, served: Served) -> Response:
 
 @router.get("/reports/{name}/check")
 async def check(request: Request, name: str, served: Served) -> Response:
-    path = await asyncio.to_thread(served.shelf.path, name)
+    path = await asyncio.to_thread(served.reports.path, name)
     return render(request, "check.html", name=name, found=await served.assistant.verify(path))

@@ -38,7 +38,7 @@ async def home(
         or Brief.model_construct(topic=topic, sources=(source,) if source else (), web=not source),
         unfolded=bool(given or source),
         active=[await served.state(run) for run in list(served.queue.jobs)],
-        reports=await asyncio.to_thread(served.shelf.covers, _RECENT_REPORTS),
+        reports=await asyncio.to_thread(served.reports.covers, _RECENT_REPORTS),
         uploads=await asyncio.to_thread(uploads.listed, served.assistant.workspace),
         model=endpoint and (endpoint.model or "your chat model"),
         providers=PROVIDERS.values(),

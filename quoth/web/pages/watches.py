@@ -21,7 +21,9 @@ async def watches(request: Request, served: Served) -> Response:
         request,
         "watches.html",
         watches=[(watch, watch.run and await served.state(watch.run)) for watch in found],
-        titles=await asyncio.to_thread(lambda: {name: served.shelf.title(name) for name in names}),
+        titles=await asyncio.to_thread(
+            lambda: {name: served.reports.title(name) for name in names}
+        ),
         news=await asyncio.to_thread(served.watches.news, _NEWS),
         flows=await asyncio.to_thread(served.flows),
         feed=f"{served.address}/feed.atom?key={served.credentials.feed_key}",

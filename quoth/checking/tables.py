@@ -32,7 +32,7 @@ class Cell(NamedTuple):
     """With the scale and the unit that stand above it."""
 
 
-class Table(NamedTuple):
+class PassageTable(NamedTuple):
     start: int
     end: int
     heads: list[str]
@@ -52,11 +52,11 @@ def with_tabs(passage: str) -> str:
 
 
 @lru_cache(maxsize=64)
-def tables_in(passage: str, language: str) -> list[Table]:
+def tables_in(passage: str, language: str) -> list[PassageTable]:
     return list(_tables(passage, language))
 
 
-def _tables(passage: str, language: str) -> Iterator[Table]:
+def _tables(passage: str, language: str) -> Iterator[PassageTable]:
     for table in _TABLE.finditer(passage):
         heads, *lines = (line.split("\t") for line in table[0].split("\n") if line)
         above = passage[max(0, table.start() - 1000) : table.start()].strip().split("\n")
@@ -67,10 +67,12 @@ def _tables(passage: str, language: str) -> Iterator[Table]:
         if widths == {len(heads)} and not any(map(_is_value, heads[1:])):
             outer = [heads[0], *reversed(caption)]
             rows = [_row(heads, line, outer, language) for line in lines]
-            yield Table(*table.span(), heads, rows)
+            yield PassageTable(*table.span(), heads, rows)
 
 
-def cells_under(one: str, other: str, passage: str, language: str) -> Iterator[tuple[Cell, Table]]:
+def cells_under(
+    one: str, other: str, passage: str, language: str
+) -> Iterator[tuple[Cell, PassageTable]]:
     """Yield the cells under these two heads, taken either way round."""
     for table in tables_in(passage, language):
         for cell in table.cells:

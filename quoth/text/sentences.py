@@ -15,19 +15,19 @@ _STRETCH = re.compile(r".{1,4000}(?:$|[.!?]\s|[。！？])|.{1,4000}")
 _BEFORE_A_NAME = re.compile(r"(?:(?<=[。！？])|(?<=[。！？][”」』）]))(?=\s*[a-z0-9])")
 
 
-def sentence_spans(text: str) -> list[Bounds]:
+def sentence_spans(text: str, language: str = "en") -> list[Bounds]:
     """Return each sentence's span, without the space around it. A line break ends a sentence."""
     return [
         span
         for line in _LINE.finditer(text)
         for stretch in _STRETCH.finditer(text, *line.span())
-        for span in _spans(stretch.group(), stretch.start())
+        for span in _spans(stretch.group(), stretch.start(), language)
     ]
 
 
-def _spans(line: str, offset: int) -> Iterator[Bounds]:
-    # The English rules know the full stops of other scripts too.
-    for boundary in sentencex.get_sentence_boundaries("en", line):
+def _spans(line: str, offset: int, language: str) -> Iterator[Bounds]:
+    # Every language's rules know the full stops of other scripts too.
+    for boundary in sentencex.get_sentence_boundaries(language, line):
         first, last = boundary["start_index"], boundary["end_index"]
         cuts = (found.start() for found in _BEFORE_A_NAME.finditer(line, first, last))
         for start, end in pairwise((first, *cuts, last)):

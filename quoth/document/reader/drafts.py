@@ -14,6 +14,7 @@ from quoth.document.reader.syntax import heads_references, parse
 from quoth.document.sentence import Sentence, Span, Verdict, from_spans, text_of
 from quoth.errors import UsageError
 from quoth.labels import labels
+from quoth.text.language import language_of
 from quoth.text.markup import sound_bold
 
 MAX_CHARACTERS = 100_000
@@ -27,6 +28,8 @@ _CITATION = re.compile(
     rf"|[(（](?=E){_IDS}[)）]|(?<![a-zA-Z0-9_)])\[\^?\d{{1,3}}\]))(?:\(http[^()\s]*\))?"
 )
 _JUDGEMENT = re.compile(r"^(?:\*\*)?(?:my )?judge?ment[:：*]+ *", re.IGNORECASE | re.MULTILINE)
+_OPENING_CHARACTERS = 300
+"""The language is told from these, so that it does not change while a draft streams."""
 _LONGEST_RANGE = 10
 _WORDS_IN_A_TITLE = 5
 
@@ -40,7 +43,7 @@ def parse_draft(markdown: str) -> Blocks:
     """Return the draft's blocks. Of its markup, only code and bold survive."""
     text = _JUDGEMENT.sub("", markdown[:MAX_CHARACTERS].replace("<br>", " "))
     text = sound_bold(_CITATION.sub(_as_footnotes, text))
-    words = labels("en")
+    words = labels(language_of(text[:_OPENING_CHARACTERS]))
     try:
         tree = parse(text, ours=True)
     except UsageError:

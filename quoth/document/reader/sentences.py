@@ -29,6 +29,7 @@ class SentenceReader:
 
     def __init__(self, original: Document | None, footnotes: Footnotes, words: Labels):
         self._footnotes = footnotes
+        self._language = words.language
         self._new_mark = words.unchecked if original else ""
         self._ids = {note.number: note.id for note in original.footnotes} if original else {}
         self._by_opening: dict[str, list[Sentence]] = {}
@@ -40,7 +41,7 @@ class SentenceReader:
             self._by_opening.setdefault(known.shown[:_OPENING], []).append(known)
 
     def split(self, inline: Inline) -> Line:
-        ends, line, start = _sentence_ends(inline), [], 0
+        ends, line, start = _sentence_ends(inline, self._language), [], 0
         while start < len(inline.text):
             sentence = self._known(inline, start) or self._new(
                 inline, start, ends[bisect_right(ends, start)]
@@ -115,7 +116,7 @@ def _shows_its_end(sentence: Sentence) -> bool:
     return sentence.spans[-1].struck or not sentence.shown[-1].isalnum()
 
 
-def _sentence_ends(inline: Inline) -> list[int]:
+def _sentence_ends(inline: Inline, language: str) -> list[int]:
     """Code ends no sentence. A citation at a full stop does, even after "etc."."""
     runs = groupby(zip(inline.styles, inline.text, strict=True), key=lambda pair: pair[0].code)
     text = "".join("X" if code else letter for code, run in runs for _, letter in run)
@@ -123,7 +124,7 @@ def _sentence_ends(inline: Inline) -> list[int]:
     # A closing quotation mark in mid-sentence is no full stop.
     cited = (at for at in after_stop if text[at - 1] != "”" or text[at - 2] in _FULL_STOPS)
     before_stop = (at + 1 for at in inline.cites if text[at : at + 2] in (". ", "? ", "! "))
-    found = (end for _, end in sentence_spans(text))
+    found = (end for _, end in sentence_spans(text, language))
     return sorted({*found, *cited, *before_stop, *inline.marks, len(text)})
 
 

@@ -1,8 +1,10 @@
 """What memory saves, in quote mode: `python -m benchmarks.reuse`.
 
 Each topic is planned with its `queries`. Its follow-up question is then asked in that workspace
-(warm) and in an empty one (cold). With `--crowded`, the topics themselves are asked one after
-another in a single workspace instead, to show whether a memory full of other subjects misleads.
+(warm) and in an empty one (cold). A page that its site confirms with 304 is no download.
+
+With `--crowded`, the topics themselves are asked one after another in a single workspace instead, to
+show whether a memory full of other subjects misleads.
 """
 
 import asyncio
@@ -25,7 +27,7 @@ class Tally:
 
     def show(self, name: str, since: int = 0) -> None:
         cells = (
-            "{} {} fetches, {} facts in evidence, {} in reports".format(
+            "{} {} downloads, {} facts in evidence, {} in reports".format(
                 kind, *map(sum, zip(*rows[since:], strict=True))
             )
             for kind, rows in self._rows.items()

@@ -3,8 +3,8 @@
 Each topic is planned with its `queries`. Its follow-up question is then asked in that workspace
 (warm) and in an empty one (cold). A page that its site confirms with 304 is no download.
 
-With `--crowded`, the topics themselves are asked one after another in a single workspace instead, to
-show whether a memory full of other subjects misleads.
+With `--crowded`, the topics themselves are asked one after another in a single workspace instead,
+to show whether a memory full of other subjects misleads.
 """
 
 import asyncio

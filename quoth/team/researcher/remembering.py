@@ -13,10 +13,10 @@ from quoth.retrieval.pages import Page, page_of
 from quoth.retrieval.queries import short_query
 from quoth.retrieval.relevance import relevance
 from quoth.team.reading import Collection
+from quoth.team.researcher.effort import TOPPING_UP
 
 _JUDGED = 12
 _PAGES = 8
-_FIRST_RESULTS = 2
 
 
 class Remembered(NamedTuple):
@@ -35,7 +35,7 @@ async def remember(assignment: Assignment, collection: Collection) -> Remembered
         query = short_query(assignment.question.queries[0])
         with suppress(PassingToolError):  # Time is up.
             first, *read = await all_of(
-                [collection.search(query, _FIRST_RESULTS), *map(collection.read, urls)]
+                [collection.search(query, TOPPING_UP.results), *map(collection.read, urls)]
             )
             snapshots = [snapshot for each in read for snapshot in each.snapshots]
             # A page that has changed may no longer answer.

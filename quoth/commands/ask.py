@@ -49,7 +49,9 @@ async def answer(context: RunContext) -> Result:
         for number, question in enumerate(plan.questions, start=1)
     ]
     ledger = Ledger()
-    shares = [list(map(ledger.add, share)) for share in allot(topic, findings, "quick")]
+    # Quotes cost no tokens, and the row that answers may be far down.
+    allotted = allot(topic, findings, "quick" if context.has_model("editor") else "deep")
+    shares = [list(map(ledger.add, share)) for share in allotted]
     if not ledger:
         return Result(run=context.run.id, status="no_evidence", message=_UNKNOWN)
     brief, today = Brief(topic=topic, depth="quick"), context.run.created.date()

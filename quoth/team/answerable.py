@@ -34,10 +34,11 @@ _IS_NEAR = -6.0
 _BEARS = -3.0
 _ANSWERS = -1.5
 _DIRECTLY = 0.5
-_DESPITE_A_DOUBT = 2.0
+_DESPITE_A_DOUBT = 4.0
 _FOR_ALL_ITS_WORDS = 4.0
 _NEARLY_AS_GOOD = 6.0
 _RARE = 24.0
+_OFTEN = 4
 _OWN = r"(?i:\b(?:my|our) (?:\S+ ){0,2}|我们?的 ?)[`'\"]?"
 _VERSION = re.compile(r"\b[A-Z][a-z]\w* (\d+\.\d+)\b")
 _FOR_WHOM = re.compile(r"\bfor (?:an? ([a-z]+)|([a-z]+(?:s|ren)))\W*$|\ban? ([a-z]+)['’]s")
@@ -75,7 +76,7 @@ class Asked:
         if self.is_open_ended:
             return dict.fromkeys(self.passages, 0)
         least = _DESPITE_A_DOUBT if self._is_in_doubt else _BEARS
-        fitting = {each: odds for each, odds in self._odds.items() if self._is_on_subject(each)}
+        fitting = {each: odds for each, odds in self._odds.items() if self.is_on_subject(each)}
         best = max(fitting.values(), default=least)
         is_outdone = best < max(self._odds.values(), default=0) - _NEARLY_AS_GOOD
         if best <= least or is_outdone or self._lacks_its_subject:
@@ -96,7 +97,7 @@ class Asked:
     @cached_property
     def names(self) -> list[str]:
         """What an answer must name. A part that names nothing is about what the first names."""
-        return _subjects(self.request) or _subjects(self._first_part)
+        return _subjects(self.request, self._leading_words) or self._first_names
 
     @cached_property
     def years(self) -> set[str]:
@@ -134,17 +135,32 @@ class Asked:
                 odds[fact] = max(odds[fact], odds[myth])
         return {each: score for each, score in odds.items() if not is_disowned(each)}
 
-    def _is_on_subject(self, passage: Passage) -> bool:
+    def is_on_subject(self, passage: Passage) -> bool:
         text, source = passage.with_heads(), passage.source
         if not all(each in f"{passage.place} {text}" for each in _VERSION.findall(self.request)):
             return False
         is_then = self.is_of_its_time(passage, text) or self.is_of_its_time(
             passage, source.identity
         )
-        if source.period and self.names and not self.subjects_of(source):
-            # A company's report mentions its rivals, but only speaks of a person in full.
-            return is_then and len(self.named_by(text)) == len(self.names) > 1
+        if source.period and self.names and not self._goes_by_a_name(source):
+            # A company's report mentions its rivals in passing, and its own products often.
+            naming = [it for it in self.passages if it.source == source and self._has_all(it)]
+            return is_then and passage in naming and len(naming) >= _OFTEN
         return is_then and (not self.names or bool(self.named_by(_written(passage))))
+
+    def _has_all(self, passage: Passage) -> bool:
+        return self.named_by(passage.with_heads()) == set(self.names)
+
+    def _goes_by_a_name(self, source: Source) -> bool:
+        return any(_has(source.identity.upper(), it) for it in (*self.names, *self._first_names))
+
+    @cached_property
+    def _first_names(self) -> list[str]:
+        return _subjects(self._first_part, self._leading_words)
+
+    @cached_property
+    def _leading_words(self) -> set[str]:
+        return {word for each in self.passages for word in keywords(each.source.title)[:1]}
 
     @cached_property
     def _first_part(self) -> str:
@@ -159,7 +175,10 @@ class Asked:
         """Whether no passage has one of its names, or says a word of whom it is asked for."""
         whom = ["".join(each)[:5] for each in _FOR_WHOM.findall(self.request)]
         is_for_others = any(each not in self._text.casefold() for each in whom)
-        return is_for_others or not all(_has(self._text, name) for name in self.names)
+        # A later part stays within the first one's subject, unless a source goes by its own.
+        is_apart = any(self.subjects_of(each.source) for each in self.passages)
+        needed = (*self.names, *(() if is_apart else self._first_names))
+        return is_for_others or not all(_has(self._text, name) for name in needed)
 
     @cached_property
     def _is_in_doubt(self) -> bool:
@@ -192,12 +211,15 @@ def is_disowned(passage: Passage) -> bool:
     return any(map(_DISOWNED.fullmatch, passage.headings[-1:]))
 
 
-def _subjects(text: str) -> list[str]:
-    """Return the names, but for abbreviations and the asker's own. German capitalises nouns."""
+def _subjects(text: str, leading: set[str]) -> list[str]:
+    """Return the names, but for the asker's own. German gives every noun a capital.
+
+    A passage may spell an abbreviation out, so that counts only if it opens a source's name.
+    """
     found = [
         name
         for name in proper_names(text)
-        if is_code(name) or not name.removesuffix("s").isupper()
+        if is_code(name) or not name.removesuffix("s").isupper() or name in leading
         if not re.search(_OWN + re.escape(name), text)
     ]
     return [name for name in found if not name.istitle() or language_of(text) != "de"]

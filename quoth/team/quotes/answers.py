@@ -39,6 +39,7 @@ _WANTS_A_FIGURE = re.compile(
 _WHAT = re.compile(r"what(?:'s| is| was| were| \w+ does)\b", re.IGNORECASE)
 _NUMBER = re.compile(r"\d+|[二三四五六七八九十百]")
 _AMOUNT = re.compile(r"[$€£¥\t] ?\(?\d+|\d+[.,]\d+|\d+ ?%|\b\d{2,3} [a-z]")
+_EXPLAIN = re.compile(r"wh[oy]|how (?!m)|describe|explain", re.IGNORECASE)
 _WHO = re.compile(r"wh(?:o|en|ere) (?!should|can|do\b)", re.IGNORECASE)
 
 
@@ -65,9 +66,10 @@ class Answer:
             if is_good and len(chosen) < _MOST_EXCERPTS and self._tells(each) - told:
                 chosen.append(self._newest_like(each, current))
                 told |= self._tells(each)
-        if self._wants_a_figure(chosen[0].passage) and not any(each.is_row for each in chosen):
+        if self._wants_a_figure(chosen[0].passage):
             # Prose rounds its figures, or gives a part for the whole.
-            chosen += [each for each in current if each in self._rows][:1]
+            labelled = (each for each in self._rows if each in current)
+            chosen += sorted(labelled, key=lambda it: (-self._match(it), -self._odds[it]))[:1]
         return list(dict.fromkeys(map(self._with_enough, chosen)))
 
     @cached_property
@@ -108,7 +110,9 @@ class Answer:
             # A title would speak for every sentence under it alike, so only its names are read.
             named = " ".join((*sorted(self.asked.subjects_of(passage.source)), heading_of(passage)))
             texts = [f"{named}\n{each.reading}".strip() for each in own]
-            standing = _OF_ITS_PASSAGE * self.asked.bearing[passage] - _A_PLACE_DOWN * place
+            standing = _OF_ITS_PASSAGE * self.asked.bearing.get(passage, 0) - _A_PLACE_DOWN * min(
+                place, _PASSAGES
+            )
             scores = relevance(self.asked.wording, texts) or [0.0] * len(own)
             for each, score in zip(own, scores, strict=True):
                 wanted = self._wants_a_figure(passage) and self._has_figure(each)
@@ -152,10 +156,10 @@ class Answer:
     def _rows(self) -> list[Excerpt]:
         """The rows that are labelled in the question's words. The judge reads tables poorly."""
         tables = (
-            it for it in self.evidence if it.passage.table and it.passage in self.asked.bearing
+            it for it in self.evidence if it.passage.table and self.asked.is_on_subject(it.passage)
         )
         rows = self._fitting(each for item in tables for each in excerpts(item) if each.is_row)
-        return [each for each in rows if self._match(each) > _LABELLED]
+        return [each for each in rows if self.asked.bearing and self._match(each) > _LABELLED]
 
     def _fitting(self, found: Iterable[Excerpt]) -> list[Excerpt]:
         fit = [each for each in found if self.asked.is_of_its_time(each.passage, each.reading)]
@@ -218,7 +222,7 @@ class Answer:
 
     def _wants_a_figure(self, passage: Passage) -> bool:
         """What somebody asks of the report of a period is nearly always an amount."""
-        is_amount = passage.source.period and _WHAT.match(self.asked.request)
+        is_amount = passage.source.period and not _EXPLAIN.match(self.asked.request)
         return bool(is_amount or _WANTS_A_FIGURE.search(self.asked.request))
 
     def _has_figure(self, excerpt: Excerpt) -> bool:

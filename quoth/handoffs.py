@@ -164,7 +164,7 @@ class Result(Record):
     changes: tuple[Change, ...] = ()
     """How an updated report differs from its earlier version."""
     alerts: tuple[Alert, ...] = ()
-    """What an update could not check, and new text that it found in cited sources."""
+    """What an update could not check, and new text that was found in cited sources."""
     sentences: tuple[Sentence, ...] = ()
     """The checked answer of a run that writes no report, such as `ask`."""
     evidence: tuple[Evidence, ...] = ()

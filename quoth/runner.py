@@ -161,11 +161,11 @@ def _honest(result: Result, shortfall: Shortfall | None) -> Result:
     """Work that fell short is neither complete nor proof that there is no evidence."""
     if shortfall is None or result.status == "failed":
         return result
-    remedy = f"{shortfall.message} `quoth resume {result.run}` finishes the work."
+    remedy = shortfall.remedy or f"`quoth resume {result.run}` finishes the work."
     return result.model_copy(
         update={
             "status": "failed" if result.status == "no_evidence" else "partial",
             "cause": shortfall.cause,
-            "message": f"{remedy}\n{result.message}".strip(),
+            "message": f"{shortfall.message} {remedy}\n{result.message}".strip(),
         }
     )

@@ -21,6 +21,7 @@ from quoth.team.editor import Editor, Manuscript
 from quoth.team.editor.material import Material
 from quoth.team.editor.tools import Help
 from quoth.team.guidance import load_guidance
+from quoth.team.notices import alerted, notices_in
 from quoth.team.quotes import plan_from_topic
 from quoth.text.language import language_of
 from quoth.text.terms import terms
@@ -59,7 +60,8 @@ async def answer(context: RunContext) -> Result:
     async with together() as start:
         start(context.warm_checker(language))
         help = Help(library.snapshots, calculates=False)
-        return _result(context, await Editor(material, help, context).answer())
+        result = _result(context, await Editor(material, help, context).answer())
+    return alerted(result, await notices_in(context, result.evidence))
 
 
 async def _recall(context: RunContext, name: str, question: str, topic: str) -> Findings:

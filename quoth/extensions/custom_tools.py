@@ -32,6 +32,13 @@ class CustomTools:
         self._my_files = my_files
         self.ledger = Ledger()
         self.calculations: list[Calculation] = []
+        self._failure: str | None = None
+        self._has_searched = False
+
+    @property
+    def search_failure(self) -> str | None:
+        """Why no search worked, if any was tried."""
+        return None if self._has_searched else self._failure
 
     def tools(self) -> list[Tool]:
         slow = (
@@ -43,6 +50,7 @@ class CustomTools:
         """Search the web by keywords, and read the best passages."""
         fetched = await self._search(query, _PAGES)
         if fetched.failure and not fetched.snapshots:
+            self._failure = fetched.failure
             raise PassingToolError(fetched.failure)
 
         def best() -> list[Passage]:
@@ -63,6 +71,7 @@ class CustomTools:
 
     def observe(self, call: Call, result: list[Passage] | Calculation | date) -> str:
         if isinstance(result, list):
+            self._has_searched |= call.name == "search"  # Also for one that a resumed run replays.
             return show_evidence(map(self.ledger.add, result)) or "Nothing was found."
         if isinstance(result, Calculation):
             name = f"C{len(self.calculations) + 1}"

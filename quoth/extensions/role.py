@@ -19,10 +19,12 @@ from quoth.extensions.custom_tools import CustomTools, Search
 from quoth.handoffs import Limits, Result
 from quoth.records import Record
 from quoth.records.documents import Evidence
+from quoth.records.steps import Shortfall
 from quoth.settings import Settings
 from quoth.team.cards import Card, Cards
 from quoth.team.context import RunContext
 from quoth.team.guidance import load_guidance
+from quoth.team.notices import alerted, notices_in
 from quoth.team.reading import FetchedPages
 
 _HOW_TO_CITE = (
@@ -52,6 +54,7 @@ class RoleAnswer(RoleReply):
     removed: tuple[Removed, ...] = ()
     private: bool = False
     """Whether the role had read private text, even if it cites none."""
+    search_failure: str | None = None
 
 
 def role_request(
@@ -76,9 +79,11 @@ def _check_reach(card: Card, my_files: bool) -> None:
 async def run_role(context: RunContext) -> Result:
     errand = RoleRequest.model_validate(context.run.input)
     answer = await consult(context, errand.role, errand.task, "task", my_files=errand.my_files)
+    if answer.search_failure:
+        context.fall_short(Shortfall(cause="search", message=answer.search_failure))
     remarks = (f"Removed: {each.text} {each.reason}" for each in answer.removed)
     chosen = [Sentence(text=answer.choice, kind="judgement")] if answer.choice else []
-    return Result(
+    result = Result(
         run=context.run.id,
         status="complete",
         answer=f"{answer.choice}: {answer.text}" if answer.choice else answer.text,
@@ -87,6 +92,7 @@ async def run_role(context: RunContext) -> Result:
         sentences=(*chosen, *answer.sentences) if answer.sentences else (),
         evidence=answer.evidence,
     )
+    return alerted(result, await notices_in(context, answer.evidence))
 
 
 async def consult(
@@ -108,7 +114,7 @@ async def consult(
         answer = RoleAnswer(text=said.text, choice=said.choice, evidence=tuple(tools.ledger))
     await context.hand(card.name, "user", assignment, answer, answer.choice or answer.text[:200])
     private = any(item.passage.source.private for item in tools.ledger)
-    return answer.model_copy(update={"private": private})
+    return answer.model_copy(update={"private": private, "search_failure": tools.search_failure})
 
 
 async def kit_for(

@@ -68,6 +68,8 @@ class Actions:
                 if not isinstance(my_files, bool):
                     raise UsageError(f"`my_files` is true or false, not {my_files!r}.")
                 said = await consult(self._context, step.subject, task, attempt, my_files=my_files)
+                if said.search_failure:  # Later steps would act on an answer that is a guess.
+                    raise QuothError(said.search_failure)
                 outputs: Json = {"text": said.text, "choice": said.choice}
                 return outputs | {"sources": _cited(said.evidence), "private": said.private}
             case "tool":

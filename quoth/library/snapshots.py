@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 
 from quoth.library.archive import Archive, array, decoding, moment
@@ -53,6 +53,11 @@ class Snapshots:
             "SELECT id FROM sources WHERE url = ? ORDER BY retrieved DESC, rowid DESC LIMIT 1", url
         )
         return source_id
+
+    def earlier(self, url: str) -> Iterator[Snapshot]:
+        """Yield every version of the document but the latest, oldest first."""
+        query = "SELECT id FROM sources WHERE url = ? AND id != ? ORDER BY first_seen, rowid"
+        return filter(None, map(self.get, self._archive.column(query, url, self.latest_id(url))))
 
     def as_of(self, url: str, when: datetime) -> Snapshot | None:
         """Return the newest version of the document that had been seen by then."""

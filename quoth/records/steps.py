@@ -46,6 +46,12 @@ class Shortfall(Record):
     cause: Cause
     message: str
     """What happened, and what the user can do."""
+    remedy: str = ""
+    """What to do in place of resuming, if that would meet the same fault."""
+
+    def after(self, other: "Shortfall") -> "Shortfall":
+        said = filter(None, (other.message, other.remedy, self.message))
+        return self.model_copy(update={"message": " ".join(said)})
 
 
 class Step(Record):

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from quoth.checking.review.gate import Gate
 from quoth.checking.review.known import Known
 from quoth.concurrency import together
+from quoth.document.alerts import Alert
+from quoth.document.blocks import sentences_of
 from quoth.document.report import Report
 from quoth.errors import UsageError
 from quoth.files import slug
@@ -24,6 +26,7 @@ from quoth.team.fieldwork import Fieldwork
 from quoth.team.guidance import Guidance, load_guidance
 from quoth.team.guidance.lessons import draw_lessons, record_lessons
 from quoth.team.note_taker import NoteTaker
+from quoth.team.notices import alerted, notices_in
 from quoth.team.roll_call import call_roll
 
 _SKIPPED_SHOWN = 10
@@ -78,12 +81,27 @@ class Coordinator:
             manuscript = await Editor(material, help, self._context).write(gaps)
         if not (manuscript.sections or manuscript.summary):
             return self._nothing_found(fieldwork)
-        report = self._report(manuscript, fieldwork)
         name = await asyncio.to_thread(
-            self._library.runs.claim_name, report.run, slug(report.topic)
+            self._library.runs.claim_name, self._run.id, slug(self._brief.topic)
         )
+        alerts = await self._alerts(manuscript, name)
+        report = self._report(manuscript, fieldwork).model_copy(update={"alerts": alerts})
         path = self._library.workspace.reports / f"{name}.md"
-        return await deliver(self._context, report, path, self._brief.formats, noting.result())
+        result = await deliver(self._context, report, path, self._brief.formats, noting.result())
+        return alerted(result, alerts)
+
+    async def _alerts(self, manuscript: Manuscript, name: str) -> tuple[Alert, ...]:
+        """What an update could not check stands for a copy that a resumed run has not renewed."""
+        ids = {each for sentence in sentences_of(manuscript.body) for each in sentence.evidence}
+        cited = [item for item in manuscript.evidence if item.id in ids]
+        alerts = await notices_in(self._context, cited)
+        if earlier := await asyncio.to_thread(self._library.runs.report, name):
+            sources = {item.passage.source for item in cited}
+            same = {
+                it.passage.source.url for it in earlier.evidence if it.passage.source in sources
+            }
+            return (*(it for it in earlier.alerts if it.is_unchecked and it.url in same), *alerts)
+        return alerts
 
     async def _plan(self, fieldwork: Fieldwork) -> Plan:
         """Researchers set out as each question is written, unless the user must approve it."""

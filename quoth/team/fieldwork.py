@@ -12,7 +12,7 @@ from quoth.retrieval.queries import short_query
 from quoth.sources.fetch.urls import is_within
 from quoth.team.context import RunContext
 from quoth.team.guidance import Guidance
-from quoth.team.reading.named import NamedCollection, refresh_private
+from quoth.team.reading.named import NamedCollection, private_documents
 from quoth.team.reading.named_intake import Intake
 from quoth.team.researcher import research
 from quoth.team.researcher.read_pages import is_too_old
@@ -105,17 +105,27 @@ class Fieldwork:
         """Return what the user named, with their other private documents only if they asked."""
         brief, context, library = self._brief, self._context, self._context.library
         intake = Intake(library, self._web, context.emit)
-        if brief.sources or brief.my_files:
+        own, results, refused = (
+            await asyncio.to_thread(private_documents, library, self._web)
+            if brief.my_files
+            else ([], {}, [])
+        )
+        if brief.sources or own:
             async with context.reading_time():
-                await intake.take(brief.sources)
-                if brief.my_files:
-                    await refresh_private(library, self._web, context.emit)
-        if unavailable := [each for each in intake.skipped if each.state == "unavailable"]:
-            named = " ".join(f"{each.url}: {each.reason}" for each in unavailable[:_NAMED])
-            message = f"{len(unavailable)} of your sources could not be read. {named}"
-            context.fall_short(Shortfall(cause="source", message=message))
-        others = await asyncio.to_thread(library.snapshots.private) if brief.my_files else {}
-        return NamedCollection(library, intake.sources | others, intake.skipped)
+                await intake.take(list(dict.fromkeys((*brief.sources, *own))))
+        skipped = (*intake.skipped, *refused)
+        # One of their other documents that has been deleted is no loss. It is only listed.
+        lost = [
+            *intake.unread(brief.sources),
+            *(each for each in intake.unread(own) if each.state != "gone"),
+        ]
+        if lasting := [each for each in dict.fromkeys(lost) if each.state != "unavailable"]:
+            context.fall_short(
+                _unread(lasting, "Put that right or leave it out, and research again.")
+            )
+        if unavailable := [each for each in skipped if each.state == "unavailable"]:
+            context.fall_short(_unread(unavailable))
+        return NamedCollection(library, intake.sources | results, skipped)
 
     async def _answer(
         self, name: str, question: Question, *, public: bool = True, follow_up: bool = False
@@ -213,6 +223,12 @@ class Fieldwork:
         if assignment.scope == "sources":
             return await research(assignment, self._sources.result(), self._context)
         return await self._web.research(assignment, self._context)
+
+
+def _unread(skipped: Sequence[Skipped], remedy: str = "") -> Shortfall:
+    named = " ".join(f"{each.url}: {each.reason}" for each in skipped[:_NAMED])
+    message = f"{len(skipped)} of your sources could not be read. {named}"
+    return Shortfall(cause="source", message=message, remedy=remedy)
 
 
 def _merged(name: str, findings: Sequence[Findings]) -> Findings:

@@ -51,7 +51,14 @@ class Team:
         return await self._settled.get(name, compute)
 
     def fall_short(self, shortfall: Shortfall | None) -> None:
-        self.shortfall = self.shortfall or shortfall
+        """Keep the first. A source that was not read neither hides another nor is hidden."""
+        old, new = self.shortfall, shortfall
+        if old is None or new is None or new.message in old.message:
+            self.shortfall = old or new
+        elif old.remedy:
+            self.shortfall = new.after(old)
+        elif new.remedy or (new.cause == "source" and old.cause != "source"):
+            self.shortfall = old.after(new)
 
     def model(self, role: str) -> Policy | None:
         return self.models.policy(role, self.budget, self.cards[role].model)

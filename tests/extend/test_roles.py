@@ -7,7 +7,7 @@ from quoth.team.cards import TEAM, Cards
 from quoth.team.user import User
 from tests.support.chat import ScriptedModel, calls, computed, says
 from tests.support.judge import judge
-from tests.support.site import TOPIC, Site
+from tests.support.site import TOPIC, Reply, Site
 from tests.support.team import cites, published, record_of, script
 
 FACT = "The barrage keeper is called Oda Lind"
@@ -166,3 +166,18 @@ async def test_no_part_of_the_editors_card_goes_unread(home, part, fault):
     path.write_text(f"{path.read_text()}\n## {part}\nBe brief.")
     (told,) = [role.fault for role in await home.assistant().roles() if role.fault]
     assert fault in told
+
+
+@pytest.mark.parametrize("through", ["run_role", "flow"])
+async def test_a_role_that_could_not_search_is_not_complete(home, through):
+    home.role("helper", "tools: [search]")
+    flow = home.write("flow.yaml", {"steps": [{"id": "a", "role": "helper", "task": "Recalls?"}]})
+    with (
+        Site({"/search": Reply(status=403)}) as site,
+        ScriptedModel(calls("search", query="recall"), says("No recall was found.")) as model,
+    ):
+        it = home.assistant(site, model)
+        result = await (it.flow(flow) if through == "flow" else it.run_role("helper", "Recalls?"))
+
+    assert result.status == ("failed" if through == "flow" else "partial")
+    assert "Search failed" in result.message

@@ -15,7 +15,7 @@ from quoth.errors import UsageError
 from quoth.mcp_server import build_server
 from quoth.text.ages import with_age
 from tests.runs.test_privacy import MEMO, SECRET
-from tests.support.site import TOPIC
+from tests.support.site import TOPIC, Reply, page
 
 
 @pytest.fixture
@@ -151,3 +151,27 @@ def test_a_topic_that_only_has_the_word_total_is_kept(tmp_path):
     topics = [brief.topic for brief in read_batch(path)[1]]
 
     assert topics == ["Total", "Total knee replacement", "Its emissions"]
+
+
+async def test_a_document_that_was_deleted_is_left_out(assistant, memo):
+    await assistant.add(memo)
+    memo.unlink()
+
+    result = await assistant.research(TOPIC, my_files=True)
+
+    assert result.status == "complete" and SECRET not in result.report.read_text()
+    assert memo.name in result.report.read_text()
+
+
+@pytest.mark.parametrize(
+    ("code", "status"), [(503, "partial"), (403, "partial"), (404, "complete")]
+)
+async def test_an_intranet_page_that_cannot_be_read_is_not_used(assistant, site, code, status):
+    site.pages["/wiki"] = Reply(page("Plan", MEMO))
+    await assistant.add(url := f"{site.url}/wiki")
+    site.pages["/wiki"] = Reply(status=code)
+
+    result = await assistant.research(TOPIC, my_files=True)
+
+    assert (result.status, url in result.message) == (status, status == "partial")
+    assert SECRET not in result.report.read_text()

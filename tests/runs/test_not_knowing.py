@@ -158,3 +158,16 @@ async def test_any_step_of_any_run_is_stopped_at_the_limit(assistant, monkeypatc
     assert (result.status, result.cause) == ("failed", "budget")
     assert "--max-seconds" in result.message and f"quoth resume {run.id}" in result.message
     assert (await assistant.run(run.id)).result == result
+
+
+@pytest.mark.parametrize("status", [403, 404])
+@pytest.mark.parametrize("search_fails", [False, True])
+async def test_a_named_source_that_is_refused_is_said_first(assistant, site, status, search_fails):
+    site.pages |= {"/wildlife": Reply(status=status), "/search": Reply(status=400)}
+    sources = [f"{site.url}/barrage", f"{site.url}/wildlife"]
+
+    result = await assistant.research(TOPIC, sources=sources, web=search_fails)
+
+    assert (result.status, sources[1] in notice(result)) == ("partial", True)
+    assert result.message.startswith(f"1 of your sources could not be read. {sources[1]}")
+    assert ("quoth resume" in result.message) is search_fails

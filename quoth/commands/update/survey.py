@@ -56,6 +56,10 @@ async def survey(context: RunContext, report: Report, guidance: Guidance) -> Sur
     evidence = await asyncio.to_thread(anchor, report.evidence, pages)
     await context.warm_ranker()
     failures = [fetched.failure for fetched in fetches if fetched.failure]
+    down = [it for each in fetches if not each.failure for it in each.skipped]
+    down = [it for it in down if it.state == "unavailable" and not quotes.get(it.url)]
+    # The report already lists a result that was down when it was written.
+    listed = [each for each in report.skipped if each.url in {it.url for it in down}]
     addresses = (Path(each).as_uri() for each in missing)
     gone = [url for url in addresses if not library.snapshots.is_forgotten(url)]
     alerts = [
@@ -68,12 +72,13 @@ async def survey(context: RunContext, report: Report, guidance: Guidance) -> Sur
         ),
         *(Alert.of_gone(url) for url in gone if not quotes.get(url)),
         *(Alert.of(each, each.url) for each in own.skipped if _is_a_loss(each, quotes)),
+        *(Alert.of(it, it.url) for it in down if all(it.url != each.url for each in listed)),
         *_standing_notices(report, reread),
     ]
     return Survey(
         evidence=tuple(evidence),
         news=tuple(await asyncio.to_thread(news, report, evidence, read, library.snapshots)),
-        skipped=own.skipped,
+        skipped=tuple(dict.fromkeys((*own.skipped, *listed))),
         alerts=tuple(sorted(dict.fromkeys(alerts), key=_urgency)),
         began=began,
     )

@@ -9,7 +9,7 @@ from quoth.commands.update.forgotten import FORGOTTEN, without_forgotten
 from quoth.commands.update.revising import Rewrite
 from quoth.commands.update.stale_notes import corrections, mark_withdrawn
 from quoth.commands.update.survey import Survey, survey
-from quoth.document.alerts import alarms
+from quoth.document.alerts import Alert, alarms
 from quoth.document.blocks import sentences_of
 from quoth.document.report import Change, Report, Section
 from quoth.handoffs import Brief, Plan, Question, Refresh, Result
@@ -27,6 +27,10 @@ from quoth.team.editor.tools import Help
 from quoth.team.guidance import Guidance, load_guidance
 
 _LEFT_AS_IT_WAS = "What could not be checked stays as it was."
+_DO_WITHOUT = (
+    "To do without a source that is gone or unreadable, `quoth forget` it and update again, "
+    "or research the topic anew."
+)
 _TAKEN_OUT = (
     "What rested on a source that you forgot was taken out. Lines that you edited are kept, so "
     "check them. The earlier version is in earlier/, in the report's folder."
@@ -172,7 +176,9 @@ def _with_message(context: RunContext, result: Result, old: Report, found: Surve
         if not context.shortfall:
             cause: Cause = "search" if unchecked[0].kind == "unsearched" else "source"
             said = "\n".join([*lines[: len(unchecked)], _LEFT_AS_IT_WAS])
-            context.fall_short(Shortfall(cause=cause, message=said))
+            context.fall_short(
+                Shortfall(cause=cause, message=said, remedy=_remedy(context.run.id, unchecked))
+            )
             del lines[: len(unchecked)]
     elif not (result.changes or context.shortfall):
         lines.append("No cited sentence has changed." if found.alerts else "Nothing has changed.")
@@ -182,3 +188,10 @@ def _with_message(context: RunContext, result: Result, old: Report, found: Surve
     )
     message = "\n".join(filter(None, [*lines, result.message]))
     return result.model_copy(update={"message": message, "alerts": found.alerts})
+
+
+def _remedy(run: str, unchecked: Sequence[Alert]) -> str:
+    lasting = [each.kind in ("gone", "unreadable") for each in unchecked]
+    if all(lasting):
+        return _DO_WITHOUT
+    return f"`quoth resume {run}` looks again. {_DO_WITHOUT}" if any(lasting) else ""

@@ -1,12 +1,10 @@
 """The files, folders and URLs that the user named, as a collection."""
 
 import asyncio
-import os
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from quoth.events import Emit
-from quoth.files import path_of
 from quoth.library import Library
 from quoth.records.documents import Skipped, Snapshot
 from quoth.team.reading.collection import FetchedPages
@@ -63,17 +61,20 @@ async def open_sources(
     return NamedCollection(library, intake.sources, intake.skipped)
 
 
-async def refresh_private(library: Library, web: WebCollection, emit: Emit) -> None:
-    """Read again those of the archive's private documents that are still there and have changed."""
-
-    def within_reach() -> list[str]:
-        return [
-            url
-            for url in library.snapshots.private()
-            if (os.path.isfile(path_of(url)) if url.startswith("file:") else web.is_intranet(url))  # noqa: PTH113
-        ]
-
-    await Intake(library, web, emit).take(await asyncio.to_thread(within_reach))
+def private_documents(
+    library: Library, web: WebCollection
+) -> tuple[list[str], dict[str, str], list[Skipped]]:
+    """Return those to read again, the ids of tools' results, and the pages out of reach."""
+    addresses, results, refused = [], {}, []
+    for url, source in library.snapshots.private().items():
+        if url.startswith("file:") or web.is_intranet(url):
+            addresses.append(url)
+        elif url.startswith("tool:"):
+            results[url] = source
+        else:
+            reason = "Its host is not in QUOTH_ALLOW_HOSTS."
+            refused.append(Skipped(url=url, reason=reason, state="unavailable"))
+    return addresses, results, refused
 
 
 async def read_named(

@@ -43,6 +43,12 @@ class Intake:
         problems = (Skipped(url=r.url, reason=r.problem) for r in readings if r.problem)
         return (*sorted(self._unread, key=lambda skipped: skipped.url), *problems)
 
+    def unread(self, named: Iterable[str]) -> list[Skipped]:
+        """Return why each of these gave no text. A folder does not stand for the files in it."""
+        addresses = {path.as_uri() if (path := _path_of(name)) else name for name in named}
+        addresses -= self.sources.keys()
+        return [each for each in self.skipped if each.url in addresses]
+
     async def take(self, named: Sequence[str]) -> None:
         if not named:
             return

@@ -10,7 +10,7 @@ from urllib.parse import unquote
 from quoth.concurrency import Shared, cancel
 from quoth.records import now
 from quoth.records.documents import Snapshot, Source
-from quoth.sources.errors import ForgottenError, UnreadableError
+from quoth.sources.errors import ForgottenError, UnavailableError, UnreadableError
 from quoth.sources.extract.document import Metadata, Piece, compose, tidy
 from quoth.sources.extract.pool import Parsers
 from quoth.sources.fetch.caching import is_fresh
@@ -20,6 +20,7 @@ from quoth.sources.fetch.transport import AddressGuard
 from quoth.sources.fetch.urls import canonical, preferred
 from quoth.sources.search.engine import SearchResult
 from quoth.team.reading.collection import Store, WebView
+from quoth.team.reading.error_pages import is_error_page, shown_instead
 
 _EVER = datetime(2000, 1, 1, tzinfo=UTC)
 
@@ -131,6 +132,8 @@ class Pages:
         is_own = url in self._named and self._guard.exempts(raw.url)
         private = stored.source.private if stored else is_own
         snapshot = document.snapshot(address, name, download.headers | identity, private=private)
+        if stored and is_error_page(stored.text, snapshot.text):
+            raise UnavailableError(shown_instead(snapshot.text))
         if stored and stored.source.id == snapshot.source.id:
             # A catalogue may have told more than the page does, such as that it is retracted.
             snapshot = _with(snapshot, **(_known(stored.source) | _known(document.metadata)))

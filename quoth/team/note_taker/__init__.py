@@ -25,9 +25,8 @@ from quoth.prompts import show_evidence, within
 from quoth.records import Record
 from quoth.retrieval.queries import short_query
 from quoth.team.editor.material import Material
-from quoth.team.note_taker.rules import quoted_notes
+from quoth.team.note_taker.rules import has_whole, quoted_notes
 from quoth.team.roles import Team
-from quoth.text.sentences import sentence_spans
 
 MAX_NOTES = 8
 _EVIDENCE_TOKENS = 1800
@@ -154,7 +153,7 @@ class NoteTaker:
     def _sentences(self, statement: NoteStatement) -> list[Sentence]:
         cited = [item for name in statement.evidence if (item := self._ledger.get(name))]
         ids = tuple(item.id for item in cited)
-        if any(_has_whole(item.passage.text, statement.text) for item in cited):
+        if any(has_whole(item.passage.text, statement.text) for item in cited):
             return [Sentence(text=statement.text, evidence=ids, kind="quote")]
         return [
             sentence.model_copy(update={"evidence": sentence.evidence or ids})
@@ -180,9 +179,3 @@ class NoteTaker:
         titles = dict.fromkeys((*asked, *(other.title for other in drafts)))
         links = tuple(title for title in titles if title != draft.title)
         return draft.model_copy(update={"links": links})
-
-
-def _has_whole(passage: str, quote: str) -> bool:
-    """Part of a sentence can say the opposite of the whole, and so is checked as a claim."""
-    start, bounds = passage.find(quote), sentence_spans(passage)
-    return start in {at for at, _ in bounds} and start + len(quote) in {at for _, at in bounds}

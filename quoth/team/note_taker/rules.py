@@ -13,7 +13,9 @@ from quoth.document.sentence import Sentence
 from quoth.records.documents import Passage
 from quoth.team.editor.material import Material
 from quoth.team.quotes import Digest
+from quoth.team.quotes.excerpts import word_count
 from quoth.team.quotes.layout import heading_of, title_of
+from quoth.text.sentences import sentence_spans
 from quoth.text.terms import CJK, terms
 
 _NOTES = 5
@@ -27,14 +29,23 @@ def quoted_notes(material: Material, digest: Digest, related: Sequence[str]) -> 
     passages = {item.id: item.passage for item in material.evidence}
     subjects: dict[str, list[Sentence]] = {}
     for quote in dict.fromkeys(sentences_of(paragraphs_of(blocks))):
-        if not quote.text.endswith((":", "：")):
-            subjects.setdefault(_title(passages[quote.evidence[0]]), []).append(quote)
+        passage = passages[quote.evidence[0]]
+        is_statement = word_count(quote.text) > 2 and not quote.text.endswith((":", "："))
+        # Anything less would be checked as a claim, by a model that quote mode need not load.
+        if is_statement and has_whole(passage.text, quote.text):
+            subjects.setdefault(_title(passage), []).append(quote)
     fullest = sorted(subjects, key=lambda title: -min(len(subjects[title]), _STATEMENTS))
     return [
         call
         for title in fullest[:_NOTES]
         for call in _calls(material, title, subjects[title][:_STATEMENTS], related)
     ]
+
+
+def has_whole(passage: str, quote: str) -> bool:
+    """Part of a sentence can say the opposite of the whole, and so is checked as a claim."""
+    start, bounds = passage.find(quote), sentence_spans(passage)
+    return start in {at for at, _ in bounds} and start + len(quote) in {at for _, at in bounds}
 
 
 def _calls(

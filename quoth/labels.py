@@ -62,7 +62,9 @@ class Labels:
     published: str
     reused: str
     page: str
+    pages: str
     slide: str
+    slides: str
     by_ocr: str
     superseded: str
     only_near: str

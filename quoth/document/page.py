@@ -1,9 +1,10 @@
 """A report as every format shows it: its blocks, its fixed words and its footnotes."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
-from quoth.document.blocks import Aside, Blocks, Paragraph
+from quoth.document.blocks import Aside, Blocks, Listing, Paragraph
 from quoth.document.sentence import Sentence, Span, from_spans, plain
 from quoth.labels import Labels, labels
 from quoth.records.documents import Evidence, Source
@@ -16,15 +17,36 @@ CODE_CITATION = "↳"
 
 
 @dataclass(frozen=True)
+class Quotation:
+    evidence: Evidence
+    quoted: tuple[tuple[int, int], ...]
+    """The parts of the passage that bear on the sentences citing it."""
+
+    @property
+    def source(self) -> Source:
+        return self.evidence.passage.source
+
+    @property
+    def quotes(self) -> tuple[str, ...]:
+        return tuple(self.evidence.passage.text[start:end] for start, end in self.quoted)
+
+
+@dataclass(frozen=True)
 class Footnote:
     number: int
     spans: tuple[Span, ...]
     """All that it says. Formats that show more, such as a quote's context, use what follows."""
-    id: str | None = None
+    ids: tuple[str, ...] = ()
     """The evidence or calculation of the record that it stands for."""
-    evidence: Evidence | None = None
-    quoted: tuple[tuple[int, int], ...] = ()
-    """The parts of the passage that bear on the sentences citing it."""
+    quotations: tuple[Quotation, ...] = ()
+    of_source: bool = False
+    """Whether it stands for a whole source, and quotes nothing itself."""
+    listed: tuple[tuple[Span, ...], ...] = ()
+    """Its quotes with their places, as the end of the report lists them."""
+
+    @property
+    def source(self) -> Source | None:
+        return latest(self.quotations) if self.quotations else None
 
 
 @dataclass(frozen=True)
@@ -42,13 +64,29 @@ class Document:
         return labels(self.language)
 
     @property
+    def closing(self) -> Blocks:
+        """All that stands under the last heading: `about`, and the quotes that no footnote has."""
+        lines = (
+            from_spans([Span(f"({note.number}) "), *spans], kind="wording")
+            for note in self.footnotes
+            for spans in note.listed
+        )
+        items = tuple((Paragraph((line,), "small"),) for line in lines)
+        return (*self.about, Listing(items)) if items else self.about
+
+    @property
     def sources(self) -> dict[Source, list[int]]:
         """The cited sources, in order, each with the numbers of its footnotes."""
         cited: dict[Source, list[int]] = {}
         for note in self.footnotes:
-            if note.evidence:
-                cited.setdefault(note.evidence.passage.source, []).append(note.number)
+            if note.source:
+                cited.setdefault(note.source, []).append(note.number)
         return cited
+
+
+def latest(quotations: Iterable[Quotation]) -> Source:
+    """After an update, a report may quote several versions of one page."""
+    return max((it.source for it in quotations), key=lambda it: (it.retracted, it.retrieved))
 
 
 def label(text: str, words: Labels) -> Sentence:

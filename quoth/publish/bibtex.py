@@ -65,7 +65,7 @@ def _fields(source: Source, retracted: str) -> Fields:
 def _other_links(document: Document) -> dict[str, str]:
     """Return the links that the record does not know: the user's own, or another tool's."""
     spans = [span for sentence in all_text(document.blocks) for span in sentence.spans]
-    spans += (span for note in document.footnotes if not note.evidence for span in note.spans)
+    spans += (span for note in document.footnotes if not note.source for span in note.spans)
     known = {safe_url(source.url, files=True) for source in document.sources}
     return {span.url: span.text for span in spans if span.url and span.url not in known}
 

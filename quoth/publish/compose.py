@@ -1,9 +1,8 @@
 """Laying a report out: its order, its fixed words and its marks, the same in every format."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import replace
-from itertools import zip_longest
 
 from quoth.document.blocks import (
     Aside,
@@ -17,6 +16,7 @@ from quoth.document.blocks import (
     bullets,
     revised,
 )
+from quoth.document.citing import once_a_list, once_a_row, once_a_run
 from quoth.document.page import Document, label, notice
 from quoth.document.report import Change, Removed, Report
 from quoth.document.sentence import Line, Sentence, Span, Verdict, from_spans, plain, wording
@@ -27,11 +27,12 @@ from quoth.text.markup import one_line, tidy_lines
 _MOST_LISTED = 12
 
 
-def compose(report: Report) -> Document:
+def compose(report: Report, edited: Container[str] = ()) -> Document:
+    """`edited` are sentences that the user changed or cut, on whose citations no other can rely."""
     report = publishable(report)
-    layout = _Layout(report)
+    layout = _Layout(report, edited)
     title = one_line(report.title) or one_line(report.topic)
-    notes = tuple(layout.notes.values())
+    notes = tuple(layout.notes)
     language = report.language.partition("-")[0].lower()
     blocks, about = tuple(layout.blocks()), tuple(layout.about())
     return Document(title, language, report.created, blocks, notes, about)
@@ -60,11 +61,13 @@ def tally(report: Report) -> dict[str, int]:
 
 
 class _Layout:
-    def __init__(self, report: Report):
+    def __init__(self, report: Report, edited: Container[str]):
         self.report = report
+        self.edited = edited
         self.words = labels(report.language)
         news = [change.after for change in report.changes if change.after]
         self.notes = footnotes(report, [*news, *report.sentences])
+        self.numbers = {name: note.number for note in self.notes for name in note.ids}
 
     def blocks(self) -> Iterator[Block]:
         """Only a warning or a change stands before the answer."""
@@ -99,6 +102,8 @@ class _Layout:
             yield Paragraph((label(words.skipped, words),), "small")
             skipped = self._first([f"`{it.url}` — {it.reason}" for it in report.skipped])
             yield Listing(tuple((Paragraph(wording(text), "small"),) for text in skipped))
+        if any(note.listed for note in self.notes):
+            yield Paragraph((label(words.quotes, words),), "small")
 
     def _first(self, texts: list[str]) -> list[str]:
         rest = len(texts) - _MOST_LISTED
@@ -115,7 +120,8 @@ class _Layout:
 
     def _set(self, blocks: Iterable[Block], *, quoted: bool = False) -> Blocks:
         """Give each sentence its footnotes and its mark. `quoted` blocks are set as a quotation."""
-        return tuple(self._block(block, quoted) for block in blocks)
+        placed = tuple(self._block(block, quoted) for block in blocks)
+        return tuple(map(once_a_list, (None, *placed), placed)) if self.report.model else placed
 
     def _block(self, block: Block, quoted: bool) -> Block:
         match block:
@@ -144,30 +150,22 @@ class _Layout:
         return Aside(revised(self._set(blocks), labelled), "judgement")
 
     def _row(self, row: tuple[Line, ...]) -> tuple[Line, ...]:
-        placed = iter(self._line((it for cell in row for it in cell), quoted=True))
+        line = tuple(self._sentence(it, quoted=True) for cell in row for it in cell)
+        placed = iter(once_a_row(line) if self.report.model else once_a_run(line, loosely=False))
         return tuple(tuple(next(placed) for _ in cell) for cell in row)
 
     def _line(self, sentences: Iterable[Sentence], *, quoted: bool = False) -> Line:
-        """Of neighbours that rest on the same passages, only the last shows the citation."""
-        line = [self._sentence(sentence, quoted) for sentence in sentences]
-        return tuple(
-            sentence.changed(citations=()) if _leaves_citing_to(after, sentence) else sentence
-            for sentence, after in zip_longest(line, line[1:])
-        )
+        line = tuple(self._sentence(sentence, quoted) for sentence in sentences)
+        return once_a_run(line, loosely=bool(self.report.model))
 
     def _sentence(self, sentence: Sentence, quoted: bool) -> Sentence:
-        numbers = {self.notes[cited].number for cited in sentence.evidence if cited in self.notes}
+        numbers = {self.numbers[cited] for cited in sentence.evidence if cited in self.numbers}
         mark = getattr(self.words, str(sentence.standing)) if sentence.needs_mark else ""
         if sentence.kind == "quote":
             text = one_line(sentence.text)
             sentence = sentence.changed(styled=(Span(text if quoted else f"“{text}”"),))
-        return sentence.changed(citations=tuple(sorted(numbers)), mark=mark)
-
-
-def _leaves_citing_to(after: Sentence | None, sentence: Sentence) -> bool:
-    if after is None or sentence.mark or after.mark:
-        return False
-    return after.citations == sentence.citations
+        edited = sentence.text in self.edited
+        return sentence.changed(citations=tuple(sorted(numbers)), mark=mark, edited=edited)
 
 
 def _may_show(sentence: Sentence) -> bool:

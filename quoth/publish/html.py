@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import json
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
@@ -11,8 +12,9 @@ from typing import Any, get_args
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from quoth.document.blocks import all_text
+from quoth.document.citing import citers
 from quoth.document.excerpts import excerpts
-from quoth.document.page import Document, Footnote
+from quoth.document.page import Document, Footnote, Quotation
 from quoth.document.sentence import Sentence, Standing, text_of
 from quoth.labels import Labels
 from quoth.publish import references
@@ -40,6 +42,9 @@ def to_fragment(document: Document) -> str:
 
 def _render(template: str, document: Document, **more: Any) -> str:
     standings = [it.standing for it in all_text(document.blocks) if it.standing]
+    runs: dict[int, list[Sentence]] = {}
+    for sentence, citer in zip(all_text(document.blocks), citers(document.blocks), strict=True):
+        runs.setdefault(id(citer), []).append(sentence)
     return (
         _templates()
         .get_template(template)
@@ -48,32 +53,44 @@ def _render(template: str, document: Document, **more: Any) -> str:
             words=document.words,
             direction="rtl" if document.language in _RIGHT_TO_LEFT else "ltr",
             notes={note.number: note for note in document.footnotes},
+            run_of=lambda citer: runs.get(id(citer), [citer]),
             standings=sorted(set(standings), key=get_args(Standing).index),
             **more,
         )
     )
 
 
-def _in_context(note: Footnote) -> Iterator[tuple[str, bool]]:
-    """Yield the footnote's whole passage in pieces, each with whether it is quoted."""
-    text, at = note.evidence.passage.text if note.evidence else "", 0
-    for start, end in note.quoted:
+def _in_context(quotation: Quotation) -> Iterator[tuple[str, bool]]:
+    """Yield the whole passage in pieces, each with whether it is quoted."""
+    text, at = quotation.evidence.passage.text, 0
+    for start, end in quotation.quoted:
         yield from ((text[at:start], False), (text[start:end], True))
         at = end
     yield text[at:], False
 
 
-def _focus(note: Footnote, sentence: Sentence | None) -> dict[str, str | None]:
-    """Return the attributes that narrow a shared footnote to the words behind one sentence."""
-    if not (note.evidence and sentence):
-        return {}
-    text = note.evidence.passage.text
-    quoted = excerpts(note.evidence, [sentence])
-    if quoted == note.quoted:
-        return {}
-    offsets = (len(printable(text[:at])) for span in quoted for at in span)
-    link = references.link_to_quote(replace(note, quoted=quoted))
-    return {"data-quoted": " ".join(map(str, offsets)), "data-link": link}
+def _focus(note: Footnote, run: list[Sentence]) -> dict[str, str]:
+    """Return the attribute that narrows a footnote to the words behind the sentences of `run`."""
+    passages = []
+    for at, quotation in enumerate(note.quotations):
+        item = quotation.evidence
+        if claims := [it for it in run if (item.id or note.ids[0]) in it.evidence]:
+            own = replace(quotation, quoted=excerpts(item, claims))
+            cuts = [len(printable(item.passage.text[:end])) for span in own.quoted for end in span]
+            passages.append({"at": at, "cuts": cuts, "link": references.link_to_quote(own)})
+    return {"data-passages": json.dumps(passages)} if passages else {}
+
+
+def _card(run: list[Sentence], words: Labels) -> dict[str, str | None]:
+    """Return the attributes that tell a card how its sentences fared, and to show all premises."""
+    is_reasoned = any(it.nature == "reasoned" for it in run)
+    several = [
+        printable(_explained(it if it.working or it.needs_mark else it.changed(reason=""), words))
+        for it in run
+        if it.evidence
+    ]
+    said = "\n".join(dict.fromkeys(several)) if len(run) > 1 else None
+    return {"data-verdict": said, "data-premises": "" if is_reasoned else None}
 
 
 def _explained(sentence: Sentence, words: Labels) -> str:
@@ -96,7 +113,11 @@ def _templates() -> Environment:
         lstrip_blocks=True,
     )
     environment.globals.update(
-        references=references, in_context=_in_context, focus=_focus, explained=_explained
+        references=references,
+        in_context=_in_context,
+        focus=_focus,
+        card=_card,
+        explained=_explained,
     )
     environment.filters.update(printable=printable, text_of=text_of)
     return environment

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from itertools import groupby
 
-from quoth.document.blocks import Code
+from quoth.document.blocks import Aside, Code
 from quoth.document.markdown import MarkdownWriter
 from quoth.document.page import CODE_CITATION, Document
 from quoth.document.sentence import Sentence, Span
@@ -20,8 +20,10 @@ def to_markdown(document: Document) -> str:
     if document.footnotes:
         parts.append(f"## {document.words.sources}")
         parts += (f"[^{note.number}]: {_spans(note.spans)}" for note in document.footnotes)
-    if document.about:
-        parts += (f"## {document.words.about}", writer.blocks(document.about))
+    if closing := writer.blocks(document.closing):
+        has_notice = any(isinstance(block, Aside) for block in document.about)
+        parts.append(f"## {document.words.about}")
+        parts += [closing] if has_notice else ["<details>", closing, "</details>"]
     return "\n\n".join([*parts, SIGNATURE]) + "\n"
 
 

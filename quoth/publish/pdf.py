@@ -58,11 +58,13 @@ def _fonts() -> typst.Fonts:
 
 def _data(document: Document) -> dict[str, Any]:
     words = document.words
+    notes = {note.number: note for note in document.footnotes if not note.of_source}
     sources = [
         {
             "title": references.title_of(source),
             "details": [Span(one_line(source.url)), *references.describe(source, words, None)],
             "numbers": numbers,
+            "anchors": [number for number in numbers if number not in notes],
         }
         for source, numbers in document.sources.items()
     ]
@@ -72,9 +74,9 @@ def _data(document: Document) -> dict[str, Any]:
         "fonts": _REGIONAL_FONTS.get(document.language, _REGIONAL_FONTS["zh"]),
         "headings": {"sources": words.sources, "quotes": words.quotes, "about": words.about},
         "blocks": document.blocks,
-        "about": document.about,
+        "about": document.closing,
         "sources": sources,
-        "notes": [(note.number, references.linked_to_quote(note)) for note in document.footnotes],
+        "notes": [(note.number, references.linked_to_quote(note)) for note in notes.values()],
     }
 
 

@@ -1,5 +1,7 @@
 """Reading a Markdown report: ours as written, ours as a user edited it, or another tool's."""
 
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -7,9 +9,9 @@ from markdown_it.tree import SyntaxTreeNode
 
 from quoth.document.blocks import Blocks, Heading, Paragraph, all_text, sentences_of
 from quoth.document.claims import Claim, claims_of
-from quoth.document.page import Document, notice
+from quoth.document.page import Document, Footnote, notice
 from quoth.document.reader.blocks import BlockReader
-from quoth.document.reader.footnotes import Footnotes, quotes_in, url_in
+from quoth.document.reader.footnotes import Footnotes, Spans, quotes_in, quotes_listed, url_in
 from quoth.document.reader.inline import read_inline
 from quoth.document.reader.sentences import SentenceReader
 from quoth.document.reader.syntax import heads_references, parse
@@ -20,18 +22,23 @@ from quoth.files import read_text
 from quoth.publish.compose import compose
 from quoth.publish.record import record_beside
 from quoth.text.language import language_of
+from quoth.text.markup import one_line
+from quoth.text.terms import words
 
 MAX_MARKDOWN_BYTES = 2_000_000
 _SUFFIXES = (".md", ".markdown", ".txt", "")
+_LISTED = re.compile(r"\((\d{1,6})\) (?=“)")
 
 
 @dataclass(frozen=True)
 class Reference:
+    """One passage that a footnote stands for, or else the footnote or link as a whole."""
+
     label: str
     url: str | None
     """None for a calculation, or for a footnote that is missing or has no link."""
     quotes: tuple[str, ...] = ()
-    """As the footnote now has them, with single spaces."""
+    """As the file now has them, with single spaces."""
     id: str | None = None
     """The record's evidence or calculation, while the footnote still names its source."""
 
@@ -40,7 +47,7 @@ class Reference:
 class Reading:
     record: Report | None
     document: Document
-    footnotes: dict[int, Reference]
+    footnotes: dict[int, tuple[Reference, ...]]
 
     @property
     def body(self) -> Blocks:
@@ -64,10 +71,12 @@ class Reading:
         return tuple(dict.fromkeys(cited))
 
     def references_of(self, sentence: Sentence) -> tuple[Reference, ...]:
-        shown = [self.footnotes[number] for number in sentence.citations]
-        shared = [each for each in self.footnotes.values() if each.id in sentence.evidence]
+        order = {name: at for at, name in enumerate((*sentence.evidence, None))}
+        shown = [each for number in sentence.citations for each in self.footnotes[number]]
+        shared = (each for note in self.footnotes.values() for each in note if each.id)
+        own = sorted((it for it in shown or shared if it.id in order), key=lambda it: order[it.id])
         linked = {url_in([span]): span.text for span in sentence.spans if span.url}
-        return (*(shown or shared), *(Reference(text, url) for url, text in linked.items()))
+        return (*own, *(Reference(text, url) for url, text in linked.items()))
 
 
 def read_report(path: Path) -> Reading:
@@ -88,9 +97,13 @@ def read_markdown(text: str, record: Report | None = None, name: str = "") -> Re
     original = compose(record) if record else None
     frame = original or Document(name, language_of(text), None, (), ())
     tree = parse(text, ours=record is not None)
-    footnotes = Footnotes(_definitions(tree), frame.footnotes)
+    # Earlier versions gave every passage a footnote of its own, as quote mode does.
+    earlier = compose(record.model_copy(update={"model": None})).footnotes if record else ()
+    listed = _take_quotes(tree, frame.words.about)
+    footnotes = Footnotes(_definitions(tree), (*frame.footnotes, *earlier), listed)
     sentences = SentenceReader(original, footnotes, frame.words)
     blocks = BlockReader(sentences, (*frame.blocks, *frame.about), frame.words).read(tree)
+    blocks = sentences.in_context(blocks) if original else blocks
     notes = sorted(footnotes.cited.values(), key=lambda note: note.number)
     document = _titled(_with_about(replace(frame, blocks=blocks, footnotes=tuple(notes))))
     document = replace(document, blocks=_without_sources(document.blocks))
@@ -105,16 +118,42 @@ def _definitions(tree: SyntaxTreeNode) -> dict[str, tuple[Span, ...]]:
     return {node.meta["label"]: read_inline(node, links_cite=False).spans() for node in nodes}
 
 
-def _references(footnotes: Footnotes) -> dict[int, Reference]:
+def _take_quotes(tree: SyntaxTreeNode, heading: str) -> list[tuple[str, Spans]]:
+    """Take the list of quotes out of the report's end, and return each with its label."""
+    listed, nodes = [], tree.children
+    headed = [
+        at for at, it in enumerate(nodes) if it.tag == "h2" and read_inline(it).text == heading
+    ]
+    defining = [at for at, it in enumerate(nodes) if it.type == "footnote_reference"]
+    for node in nodes[(headed or defining or [len(nodes)])[-1] :]:
+        for item in list(node.children) if node.type == "bullet_list" else ():
+            inline = read_inline(item, links_cite=False)
+            if found := _LISTED.match(inline.text):
+                listed.append((found[1], inline.spans(found.end())))
+                node.children.remove(item)
+    tree.children = [it for it in nodes if it.children or it.type != "bullet_list"]
+    return listed
+
+
+def _references(footnotes: Footnotes) -> dict[int, tuple[Reference, ...]]:
     return {
-        note.number: Reference(
-            cite.label,
-            note.evidence.passage.source.url if note.evidence else url_in(note.spans),
-            quotes_in(note.spans),
-            note.id,
-        )
+        note.number: tuple(_passages(cite.label, note, footnotes.unknown.get(cite.label, [])))
         for cite, note in footnotes.cited.items()
     }
+
+
+def _passages(label: str, note: Footnote, unknown: list[Spans]) -> Iterator[Reference]:
+    """A listed quote that the record lacks is held against the passage that it is most like."""
+    url = note.source.url if note.source else url_in(note.spans)
+    strays = [quote for spans in unknown for quote in quotes_listed(spans)]
+    if not note.of_source:
+        yield Reference(label, url, (*quotes_in(note.spans), *strays), next(iter(note.ids), None))
+        return
+    quotes = {it.evidence.id: list(map(one_line, it.quotes)) for it in note.quotations}
+    for stray in strays:
+        shared = {name: {*words(stray)} & {*words(" ".join(own))} for name, own in quotes.items()}
+        quotes[max(shared, key=lambda name: len(shared[name]))].append(stray)
+    yield from (Reference(label, url, tuple(own), name) for name, own in quotes.items())
 
 
 def _without_sources(blocks: Blocks) -> Blocks:

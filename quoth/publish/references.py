@@ -1,6 +1,6 @@
 """Footnotes, and the words that describe a source."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
 from urllib.parse import quote, unquote
@@ -8,34 +8,48 @@ from urllib.parse import quote, unquote
 from babel.dates import format_timedelta
 
 from quoth.document.excerpts import excerpts
-from quoth.document.page import QUOTE_END, QUOTE_GAP, Footnote
+from quoth.document.page import QUOTE_END, QUOTE_GAP, Footnote, Quotation, latest
 from quoth.document.report import Calculation, Report
 from quoth.document.sentence import Sentence, Span
 from quoth.labels import Labels, labels
-from quoth.records.documents import Evidence, Passage, Source
+from quoth.records.documents import Passage, Source
 from quoth.text.markup import deep_link, one_line, safe_url
 
 DOT = " · "
 _MOST_AUTHORS = 3
+_MOST_HEADINGS = 3
+_LONGEST_HEADING = 40
 
 
-def footnotes(report: Report, sentences: Iterable[Sentence]) -> dict[str, Footnote]:
-    """Return a footnote for each id that `sentences` cite, numbered in order of first use."""
+def footnotes(report: Report, sentences: Iterable[Sentence]) -> list[Footnote]:
+    """Return the footnotes that `sentences` need, numbered in order of first use.
+
+    What a model wrote has one for each source that anyone can open. Any other passage has its own.
+    """
     evidence = {item.id: item for item in report.evidence}
     calculations = {item.id: item for item in report.calculations}
     citing: dict[str, list[Sentence]] = {}
     for sentence in sentences:
         for cited in sentence.evidence:
-            if cited in evidence or cited in calculations:
-                citing.setdefault(cited, []).append(sentence)
-    notes, described = {}, set()
-    for number, (cited, claims) in enumerate(citing.items(), 1):
+            citing.setdefault(cited, []).append(sentence)
+    groups: dict[str, list[Quotation]] = {}
+    for cited, claims in citing.items():
         if item := evidence.get(cited):
-            is_first = item.passage.source not in described
-            described.add(item.passage.source)
-            notes[cited] = _quotation(number, item, claims, report, is_first=is_first)
+            source = item.passage.source
+            is_open = report.model is not None and not source.private and safe_url(source.url)
+            own = groups.setdefault(source.url if is_open else cited, [])
+            own.append(Quotation(item, excerpts(item, claims)))
+        elif cited in calculations:
+            groups[cited] = []
+    notes, described = [], set()
+    for number, (key, own) in enumerate(groups.items(), 1):
+        if key in calculations:
+            notes.append(_working(number, calculations[key], labels(report.language)))
+        elif key in evidence:
+            notes.append(_of_passage(number, own[0], report, is_first=latest(own) not in described))
+            described.add(latest(own))
         else:
-            notes[cited] = _working(number, calculations[cited], labels(report.language))
+            notes.append(_of_source(number, own, report))
     return notes
 
 
@@ -60,48 +74,82 @@ def site_of(url: str) -> str:
 def place_of(passage: Passage, words: Labels) -> str:
     """Return the period that the source covers, the nearest heading, and the page or cells."""
     source = passage.source
-    headings = [one_line(text) for text in passage.headings if text not in source.title]
     page = (words.slide if source.slides else words.page).format(page=passage.page)
-    places = (source.period, *headings[-1:], passage.page and page, passage.cells)
+    places = (source.period, _heading_of(passage), passage.page and page, passage.cells)
     return DOT.join(one_line(str(it)) for it in (*places, passage.ocr and words.by_ocr) if it)
 
 
-def link_to_quote(note: Footnote) -> str | None:
-    """Return the address that opens the footnote's source at its quote."""
-    url = note.evidence and safe_url(note.evidence.passage.source.url, files=True)
-    if not (note.evidence and url):
-        return None
-    passage = note.evidence.passage
-    return deep_link(url, passage.text[slice(*note.quoted[0])], passage.page)
+def link_to_quote(quotation: Quotation) -> str | None:
+    """Return the address that opens the source at the quote."""
+    url = safe_url(quotation.source.url, files=True)
+    return url and deep_link(url, quotation.quotes[0], quotation.evidence.passage.page)
 
 
 def linked_to_quote(note: Footnote) -> list[Span]:
-    """Return the footnote with its source's title leading to the quote, not just to the page."""
-    title = note.evidence and title_of(note.evidence.passage.source)
-    return [replace(it, url=link_to_quote(note)) if it == title else it for it in note.spans]
+    """Return the footnote with its source's title leading to its quote, if it has one."""
+    if note.of_source or not note.source:
+        return list(note.spans)
+    title, url = title_of(note.source), link_to_quote(note.quotations[0])
+    return [replace(it, url=url) if it == title else it for it in note.spans]
 
 
-def _quotation(
-    number: int, evidence: Evidence, claims: list[Sentence], report: Report, *, is_first: bool
-) -> Footnote:
+def _of_passage(number: int, quotation: Quotation, report: Report, *, is_first: bool) -> Footnote:
     """A source is described once, but every quote from it says if it was retracted."""
-    passage, words = evidence.passage, labels(report.language)
-    quoted = excerpts(evidence, claims)
-    quotes = QUOTE_GAP.join(one_line(passage.text[start:end]) for start, end in quoted)
-    place, is_described = place_of(passage, words), is_first or passage.source.retracted
+    source, words = quotation.source, labels(report.language)
+    place = place_of(quotation.evidence.passage, words)
     spans = (
-        Span(f"“{quotes}{QUOTE_END}"),
-        title_of(passage.source),
+        Span(_quoted(quotation) + QUOTE_END),
+        title_of(source),
         *([Span(DOT + place)] if place else []),
-        *(describe(passage.source, words, report.created) if is_described else []),
+        *(describe(source, words, report.created) if is_first or source.retracted else []),
     )
-    return Footnote(number, spans, evidence.id, evidence, quoted)
+    return Footnote(number, spans, (quotation.evidence.id,), (quotation,))
+
+
+def _of_source(number: int, quotations: list[Quotation], report: Report) -> Footnote:
+    quotations = sorted(quotations, key=lambda it: it.evidence.passage.start)
+    source, words = latest(quotations), labels(report.language)
+    passages = [it.evidence.passage for it in quotations]
+    places = _pages(passages, words) or _headings(passages)
+    spans = (
+        title_of(source),
+        *([Span(DOT + places)] if places else []),
+        *describe(source, words, report.created),
+    )
+    listed = (
+        (Span(_quoted(it) + (QUOTE_END + place if place else "”")),)
+        for it in quotations
+        for place in [place_of(it.evidence.passage, words)]
+    )
+    ids = tuple(it.evidence.id for it in quotations)
+    return Footnote(number, spans, ids, tuple(quotations), True, tuple(dict.fromkeys(listed)))
+
+
+def _quoted(quotation: Quotation) -> str:
+    return "“" + QUOTE_GAP.join(map(one_line, quotation.quotes))
+
+
+def _pages(passages: Sequence[Passage], words: Labels) -> str:
+    pages = [str(page) for page in sorted({it.page for it in passages if it.page})]
+    forms = (words.slide, words.slides) if passages[0].source.slides else (words.page, words.pages)
+    return forms[len(pages) > 1].format(page=", ".join(pages)) if pages else ""
+
+
+def _headings(passages: Sequence[Passage]) -> str:
+    nearest = list(dict.fromkeys(filter(None, map(_heading_of, passages))))
+    short = [text for text in nearest if len(text) <= _LONGEST_HEADING][:_MOST_HEADINGS]
+    return "; ".join(short + ["…"] * (short != nearest)) if short else ""
+
+
+def _heading_of(passage: Passage) -> str:
+    own = (text for text in reversed(passage.headings) if text not in passage.source.title)
+    return one_line(next(own, ""))
 
 
 def _working(number: int, calculation: Calculation, words: Labels) -> Footnote:
     working = one_line(f"{calculation.expression} = {calculation.result}")
     label = f"{words.calculation.capitalize()}{words.colon} "
-    return Footnote(number, (Span(label), Span(working, code=True)), calculation.id)
+    return Footnote(number, (Span(label), Span(working, code=True)), (calculation.id,))
 
 
 def _facts(source: Source, words: Labels, created: datetime | None) -> Iterator[Span]:

@@ -9,7 +9,7 @@ from dataclasses import replace
 from itertools import accumulate
 
 from quoth.document.blocks import revised
-from quoth.document.page import Document, Footnote
+from quoth.document.page import Document, Footnote, Quotation
 from quoth.document.sentence import Sentence, Span
 from quoth.files import path_of
 from quoth.publish.references import site_of
@@ -22,11 +22,8 @@ _FILE_URL = re.compile(r"file://\S*[^\s.,:;)]")
 
 def shareable(document: Document) -> Document:
     names = {source: _named(source, document) for source in document.sources if source.private}
-    public = {
-        note.id
-        for note in document.footnotes
-        if not (note.evidence and note.evidence.passage.source.private) and note.quoted
-    }
+    quotations = (it for note in document.footnotes for it in note.quotations)
+    public = {it.evidence.id for it in quotations if not it.source.private}
 
     def shared(sentence: Sentence) -> list[Sentence]:
         if not public.issuperset(sentence.evidence):
@@ -65,11 +62,11 @@ def _named(source: Source, document: Document) -> Source:
 
 
 def _footnote(note: Footnote, names: dict[Source, Source]) -> Footnote:
-    note = replace(note, spans=_without_paths(note.spans, is_ours=not note.evidence))
-    if not (note.evidence and (source := names.get(note.evidence.passage.source))):
+    note = replace(note, spans=_without_paths(note.spans, is_ours=not note.source))
+    if not (note.source and (source := names.get(note.source))):
         return note
-    whole, said = note.evidence.passage, "".join(span.text for span in note.spans)
-    quotes = [whole.text[start:end] for start, end in note.quoted]
+    [quotation], said = note.quotations, "".join(span.text for span in note.spans)
+    whole, quotes = quotation.evidence.passage, quotation.quotes
     starts = accumulate((len(quote + _GAP) for quote in quotes), initial=0)
     passage = Passage(
         source=source,
@@ -80,7 +77,7 @@ def _footnote(note: Footnote, names: dict[Source, Source]) -> Footnote:
     )
     quoted = tuple((at, at + len(quote)) for quote, at in zip(quotes, starts, strict=False))
     # With no id, no sentence's offsets into the whole passage are taken for offsets into this.
-    return replace(note, evidence=Evidence(id="", passage=passage), quoted=quoted)
+    return replace(note, quotations=(Quotation(Evidence(id="", passage=passage), quoted),))
 
 
 def _without_paths(spans: tuple[Span, ...], *, is_ours: bool) -> tuple[Span, ...]:

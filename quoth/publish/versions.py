@@ -99,9 +99,17 @@ def _page_for(edits: Edits, report: Report) -> Document:
         else:
             listed.append(change)
     report = report.model_copy(update={"changes": tuple(listed)})
-    page, lean = compose(report), compose(report.revised(lambda it: [it] * (it.text not in struck)))
-    quoting = {note.id: note for note in lean.footnotes}
-    notes = (replace(quoting.get(it.id, it), number=it.number) for it in page.footnotes)
+    edited = struck | {it.text for it in report.sentences if edits.has_reworded(it.text)}
+    page = compose(report, edited)
+    lean = compose(report.revised(lambda it: [it] * (it.text not in struck)))
+    quoting = {name: note for note in lean.footnotes for name in note.ids}
+    notes = (
+        replace(
+            next((quoting[name] for name in it.ids if name in quoting), replace(it, listed=())),
+            number=it.number,
+        )
+        for it in page.footnotes
+    )
     return replace(page, footnotes=tuple(notes))
 
 

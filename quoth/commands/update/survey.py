@@ -94,8 +94,8 @@ def _as_cited(report: Report, library: Library) -> tuple[dict[str, str], dict[st
         texts[url] = stored.text if stored else "\n".join(passage.text for passage in own)
     quotes: dict[str, list[str]] = {url: [] for url in texts}
     for note in compose(report).footnotes:
-        if passage := note.evidence and note.evidence.passage:
-            quotes[passage.source.url] += (passage.text[start:end] for start, end in note.quoted)
+        for quotation in note.quotations:
+            quotes[quotation.source.url] += quotation.quotes
     return texts, quotes
 
 

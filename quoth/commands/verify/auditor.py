@@ -17,9 +17,10 @@ from quoth.document.claims import Claim, claims_of
 from quoth.document.sentence import Sentence, Verdict
 from quoth.publish.reader import Reading, Reference
 from quoth.retrieval.ledger import Ledger
+from quoth.text.terms import terms
 
 PASSAGES_TRIED = (1, 3)
-"""The best passage of a linked page is tried alone first: among several, a figure may stray."""
+"""The best passage of a cited source is tried alone first: among several, a figure may stray."""
 _NAMES_SOURCES = re.compile(
     r"source|ref|link|cit|url|doc|evidence|quelle|fuente|fonte|источник|来源|链接|出[处典]|출처",
     re.IGNORECASE,
@@ -72,12 +73,30 @@ class Auditor:
         )
 
     def with_evidence(self, claim: Claim, passages: int = PASSAGES_TRIED[-1]) -> Sentence:
-        """Return the claim's sentence, citing that many passages of each page that it links to."""
+        """Return the claim's sentence, citing that many passages of each source that it names."""
         sentence = claim.sentence
-        cited = (name for it in self.references(claim) for name in self._ids(claim, it, passages))
+        references = self.references(claim)
+        if sentence.edited:
+            references = self._nearest(claim, references, passages)
+        cited = (name for it in references for name in self._ids(claim, it, passages))
         is_prose = sentence.edited and claim.form != "code"
         text = without_urls(sentence.text) if is_prose else sentence.text
         return sentence.changed(text=text, evidence=tuple(dict.fromkeys(cited)))
+
+    def _nearest(
+        self, claim: Claim, references: tuple[Reference, ...], count: int
+    ) -> tuple[Reference, ...]:
+        """Of the passages that one footnote stands for, keep those most like the claim."""
+        wanted = set(terms(claim.statement))
+
+        def distance(reference: Reference) -> int:
+            item = self._cited.evidence.get(reference.id or "")
+            return len(wanted.difference(terms(item.passage.with_heads()) if item else ()))
+
+        kept: dict[tuple[str, str | None], list[Reference]] = {}
+        for each in references:
+            kept.setdefault((each.label, each.url), []).append(each)
+        return tuple(it for own in kept.values() for it in sorted(own, key=distance)[:count])
 
     def _is_unchanged(self, claim: Claim) -> bool:
         """A new lead-in or column head changes a sentence too."""

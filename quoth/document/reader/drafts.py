@@ -36,7 +36,7 @@ _WORDS_IN_A_TITLE = 5
 
 class _Cited(Footnotes):
     def _read(self, cite: Cite) -> Footnote:
-        return Footnote(0, (), None if cite.url else cite.label)
+        return Footnote(0, (), () if cite.url else (cite.label,))
 
 
 def parse_draft(markdown: str) -> Blocks:

@@ -1,11 +1,13 @@
 """Cutting text into sentences, and telling those of the record from those that someone wrote."""
 
 from bisect import bisect_right
-from collections.abc import Iterator
-from difflib import SequenceMatcher
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from quoth.document.blocks import all_text
+from quoth.document.blocks import Blocks, all_text, revised
+from quoth.document.citing import citers
+from quoth.document.claims import Claim, claims_of
 from quoth.document.page import Document, Footnote, label
 from quoth.document.reader.footnotes import Footnotes
 from quoth.document.reader.inline import Inline, Mark
@@ -15,7 +17,6 @@ from quoth.text.sentences import sentence_spans
 
 _OPENING = 24
 _FULL_STOPS = ".!?。！？”"
-_REWORDED = 0.6
 _AS_MARKED: dict[Standing, dict[str, object]] = {
     "unchecked": {"verdict": None},
     "unconfirmed": {"verdict": Verdict.UNCONFIRMED},
@@ -31,11 +32,15 @@ class SentenceReader:
         self._footnotes = footnotes
         self._language = words.language
         self._new_mark = words.unchecked if original else ""
-        self._ids = {note.number: note.id for note in original.footnotes} if original else {}
+        self._ids = {note.number: note.ids for note in original.footnotes} if original else {}
         self._by_opening: dict[str, list[Sentence]] = {}
         originals = list(all_text((*original.blocks, *original.about) if original else ()))
-        self._sharing = [it for it in originals if it.evidence and not it.citations]
-        """Those that leave it to a later sentence to show the citation."""
+        self._citable = {name for ids in self._ids.values() for name in ids}
+        self._namesakes: dict[str, list[Claim]] = {}
+        self._uses: Counter[int] = Counter()
+        for claim in claims_of(original.blocks if original else ()):
+            if claim.form != "heading":
+                self._namesakes.setdefault(claim.sentence.shown, []).append(claim)
         labels = (label(text, words) for text in (words.judgement, words.changed))
         for known in dict.fromkeys([*labels, *originals]):
             self._by_opening.setdefault(known.shown[:_OPENING], []).append(known)
@@ -67,6 +72,36 @@ class SentenceReader:
             return known
         return self._new(inline, 0, len(text)).changed(text=text, styled=inline.spans())
 
+    def in_context(self, blocks: Blocks) -> Blocks:
+        """Settle what only the whole text shows: who cites for a sentence, and which twin it is."""
+        notes = {note.number: note for note in self._footnotes.cited.values()}
+        settled = (
+            self._settled(claim, [notes[number] for number in citer.citations] if citer else [])
+            for claim, citer in zip(claims_of(blocks), citers(blocks), strict=True)
+        )
+        return revised(blocks, lambda _: [next(settled)])
+
+    def _settled(self, claim: Claim, notes: list[Footnote]) -> Sentence:
+        sentence = claim.sentence
+        if sentence.kind == "wording":
+            return sentence
+        if sentence.edited:
+            return sentence.changed(evidence=_ids_of(notes))
+
+        def fits(known: Sentence) -> bool:
+            shown = _ids_of(filter(_is_intact, notes))
+            is_cited = self._citable.intersection(known.evidence).issubset(shown)
+            own = notes if sentence.citations else []
+            return known.mark == sentence.mark and is_cited and self._cites(known, own)
+
+        twins = [it for it in self._namesakes.get(sentence.shown, ()) if fits(it.sentence)]
+        if not twins:
+            fields = {"evidence": _ids_of(notes), "mark": self._new_mark, "edited": True}
+            return from_spans(sentence.spans, citations=sentence.citations, verdict=None, **fields)
+        twin = min(twins, key=lambda it: (it.statement != claim.statement, self._uses[id(it)]))
+        self._uses[id(twin)] += 1
+        return twin.sentence.changed(styled=sentence.styled, citations=sentence.citations)
+
     def _known(self, inline: Inline, start: int) -> Sentence | None:
         for known in sorted(self._starting_at(inline, start), key=lambda it: -len(it.shown)):
             end = start + len(known.shown)
@@ -84,32 +119,32 @@ class SentenceReader:
                     yield known
 
     def _cites(self, known: Sentence, notes: list[Footnote]) -> bool:
-        # An altered footnote keeps its id but loses its evidence. A calculation has only code.
-        intact = all(note.evidence or note.spans[-1].code for note in notes)
-        shown = {self._ids[number] for number in known.citations}
-        return intact and {it.id for it in notes} in (shown, {*known.evidence})
+        """Whether it shows the citations that Quoth gave it, or else just its own."""
+        as_written = {it.ids for it in notes} == {self._ids[it] for it in known.citations}
+        own = {*known.evidence}
+        are_own = own.issubset(_ids_of(notes)) and all(own.intersection(it.ids) for it in notes)
+        return all(map(_is_intact, notes)) and (as_written or are_own)
 
     def _new(self, inline: Inline, start: int, end: int) -> Sentence:
         notes = self._notes(inline, start, end)
         marks = (inline.marks[at] for at in range(start + 1, end + 1) if at in inline.marks)
         standing, mark = next(marks, Mark("unchecked", self._new_mark))
-        own = tuple(dict.fromkeys(note.id for note in notes if note.id))
-        evidence = own if notes else self._shared_by(inline.text[start:end])
+        evidence = _ids_of(notes)
         fields = {"evidence": evidence, "citations": _numbers(notes), "mark": mark, "edited": True}
         return from_spans(inline.spans(start, end), **fields, **_AS_MARKED[standing])
-
-    def _shared_by(self, text: str) -> tuple[str, ...]:
-        """A reworded sentence still rests on the citation that it shared with its neighbours."""
-
-        def likeness(known: Sentence) -> float:
-            return SequenceMatcher(None, known.shown, text, autojunk=False).ratio()
-
-        nearest = max(self._sharing, key=likeness, default=None)
-        return nearest.evidence if nearest and likeness(nearest) >= _REWORDED else ()
 
     def _notes(self, inline: Inline, start: int, end: int) -> list[Footnote]:
         offsets = range(start + 1 if start else 0, end + 1)
         return [self._footnotes[cite] for at in offsets for cite in inline.cites.get(at, ())]
+
+
+def _ids_of(notes: Iterable[Footnote]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(name for note in notes for name in note.ids))
+
+
+def _is_intact(note: Footnote) -> bool:
+    """An altered footnote keeps its id but loses its quotation. A calculation has only code."""
+    return bool(note.quotations) or note.spans[-1].code
 
 
 def _shows_its_end(sentence: Sentence) -> bool:

@@ -16,7 +16,9 @@ _DEFINITION = re.compile(r"^\[\^[^\]\s]{1,100}\]:", re.MULTILINE)
 _HEADING = re.compile(r"#{1,6} (.*)|\*\*([^*]+)\*\*:?$|(\w+):$")
 _ENTRY = re.compile(r"(?:[-*] )?(?:\\?\[(\d{1,4})\\?\][:.]?|(\d{1,4})[.)] )(.*)")
 _NUMBERS = re.compile(r"\[(\d{1,4}(?: ?[,，–-] ?\d{1,4}){0,20})\](?!\()")
-_COMMENT = re.compile(r"<!--(?:(?!-->|<!--).){0,5000}-->$", re.DOTALL | re.MULTILINE)
+_COMMENT = re.compile(
+    r"(?:<!--(?:(?!-->|<!--).){0,5000}-->|</?details>)$", re.DOTALL | re.MULTILINE
+)
 _REFERENCE_HEADINGS = re.compile(
     r"references?|bibliography|citations|works cited|footnotes|source list|参考(?:文献|资料|来源)"
 )
@@ -59,7 +61,7 @@ def _entries_as_footnotes(text: str) -> tuple[str, set[str]]:
 
 
 def _comment(state: StateBlock, first: int, last: int, silent: bool) -> bool:
-    """Pass over an HTML comment that stands alone, since no reader sees it."""
+    """Pass over an HTML comment, or a tag that folds text, on a line of its own. No reader sees it."""
     found = _COMMENT.match(
         state.src, state.bMarks[first] + state.tShift[first], state.eMarks[last - 1]
     )

@@ -47,7 +47,7 @@ def _source_list(document: Document) -> list[Block]:
 
 
 def _about(document: Document) -> list[Block]:
-    return [Heading(plain(document.words.about)), *document.about] if document.about else []
+    return [Heading(plain(document.words.about)), *document.closing] if document.closing else []
 
 
 class _Builder:

@@ -43,7 +43,7 @@ class Edits:
         self.base = as_in_file(base, self.file)
         self.pairing = Pairing.of_edit(self.base, self.file)
         lost = (unit for at, unit in enumerate(self.base) if at not in self.pairing.became)
-        self._lost = [unit for unit in lost if not (unit.label or unit.is_notice)]
+        self._lost = [unit for unit in lost if not (unit.is_reference or unit.is_notice)]
         sentences = (it for it in self._lost if len(it.words) >= _WORDS_OF_A_SENTENCE)
         struck = {*written.struck, *(_digest(it.words) for it in sentences if not it.introduces)}
         self.struck = struck - {_digest(it.words) for it in self.file}
@@ -52,6 +52,10 @@ class Edits:
         wanted = words(sentence)
         was_lost = _holds(self._lost, wanted) and not _holds(self.file, wanted)
         return was_lost or _digest(wanted) in self.struck
+
+    def has_reworded(self, sentence: str) -> bool:
+        wanted = words(sentence)
+        return _holds(self.base, wanted) and not _holds(self.file, wanted)
 
     def merged_with(self, new: str, label: str) -> Merged:
         """`label` is set between the user's wording of a sentence and Quoth's new one."""
@@ -97,7 +101,7 @@ class _Merge:
         old, to = self._edits.base[origin], self._rewrite.became.get(origin)
         is_edited = unit.content != old.content
         if to is None:
-            self.collisions += [unit.text] if is_edited and not unit.label else []
+            self.collisions += [unit.text] if is_edited and not unit.is_reference else []
             return [unit] if is_edited else []
         new = self._new[to]
         is_in_place = origin not in self._edits.pairing.moved and origin not in self._rewrite.moved
@@ -109,7 +113,7 @@ class _Merge:
             return [replace(unit, text=new.text)]
         if old.lists_facts and (text := _with_both_edits(old.text, unit.text, new.text)):
             return [replace(unit, text=text)]
-        if new.key in (old.key, unit.key) or new.key in self._own:
+        if new.key in (old.key, unit.key) or new.key in self._own or unit.is_listed:
             return [unit]
         self.collisions.append(unit.text)
         return [unit, *self._beside(new)]
@@ -211,7 +215,7 @@ def _with_both_edits(old: str, *edited: str) -> str | None:
 
 def _holds(units: Iterable[Unit], wanted: list[str]) -> bool:
     text = " ".join(
-        word for unit in units if not (unit.label or unit.is_notice) for word in unit.words
+        word for unit in units if not (unit.is_reference or unit.is_notice) for word in unit.words
     )
     return f" {' '.join(wanted)} " in f" {text} "
 

@@ -8,10 +8,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import count
 
-from quoth.publish.edits.units import CITATION, Unit, likeness
+from quoth.publish.edits.units import CITATION, LISTED, Unit, likeness
 from quoth.publish.references import DOT
 
 _THE_SAME_NOTE = 0.4
+_OF_A_SOURCE = re.compile(r"\[.*?(?<!\\)\]\((\S+?)\)")
 
 
 def as_in_file(written: Sequence[Unit], file: Sequence[Unit]) -> list[Unit]:
@@ -49,8 +50,9 @@ def _shared(units: Sequence[Unit], others: Sequence[Unit]) -> dict[str, str]:
 
 
 def _quotation(note: Unit) -> str:
-    """The quote and its source, without the dates that follow them."""
-    return " ".join(note.text.partition(":")[2].split()).partition(DOT)[0]
+    """The quote and its source without the dates that follow, or else the source's address."""
+    text = " ".join(note.text.partition(":")[2].split())
+    return found[1] if (found := _OF_A_SOURCE.match(text)) else text.partition(DOT)[0]
 
 
 def _unused(*units: Unit) -> Iterator[str]:
@@ -66,4 +68,12 @@ def _renumbered(units: Sequence[Unit], numbers: Mapping[str, str]) -> list[Unit]
     def cite(found: re.Match[str]) -> str:
         return f"[^{numbers[found['number']]}]" if found["number"] in numbers else found.group()
 
-    return [it if it.is_code else replace(it, text=CITATION.sub(cite, it.text)) for it in units]
+    def list_under(found: re.Match[str]) -> str:
+        return f"({numbers.get(found['number'], found['number'])})"
+
+    def text(unit: Unit) -> str:
+        return (
+            LISTED.sub(list_under, unit.text) if unit.is_listed else CITATION.sub(cite, unit.text)
+        )
+
+    return [it if it.is_code else replace(it, text=text(it)) for it in units]

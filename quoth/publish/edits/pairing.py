@@ -48,7 +48,7 @@ class Pairing:
         """Of what Quoth moves, only a footnote, notice or byline is known again."""
 
         def sameness(one: Unit, other: Unit) -> float:
-            if one.label or one.is_notice:
+            if one.is_reference or one.is_notice:
                 return one.key == other.key
             return likeness(one, other) if one.lists_facts and other.lists_facts else 0
 
@@ -84,7 +84,7 @@ class Pairing:
             (-score(one, other), at, to)
             for at, one in old
             for to, other in new
-            if (one.label, one.is_heading) == (other.label, other.is_heading)
+            if _kind(one) == _kind(other)
         )
         for _, at, to in sorted(each for each in scored if -each[0] >= least):
             if at not in self.became and to not in self.was:
@@ -92,3 +92,7 @@ class Pairing:
 
     def _add(self, at: int, to: int) -> None:
         self.became[at], self.was[to] = to, at
+
+
+def _kind(unit: Unit) -> tuple[str | None, bool, bool]:
+    return unit.label, unit.is_heading, unit.is_listed

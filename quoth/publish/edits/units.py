@@ -13,6 +13,9 @@ from quoth.text.terms import words
 CITATION = re.compile(r"(?<!`)(`++).{1,500}?(?<!`)\1(?!`)|\[\^(?P<number>\d{1,6})\]")
 """Also matches code, in which nothing is a citation."""
 
+LISTED = re.compile(r"^\((?P<number>\d{1,6})\)(?= “)")
+"""Opens a quote in the list at the report's end, with the number of its footnote."""
+
 _MARK = r" \*\([^()\n]+\)\*"
 _CLOSING = re.compile(
     rf"(?:(?<!\d\])(?:\[\^[^\[\]\s]{{1,100}}\])++(?:{_MARK})?+|{_MARK})[~*]*+(?=[\s\w]|$)|(?<=[:：]\*\*)(?=\s)"
@@ -23,7 +26,7 @@ _LINE = re.compile(
     (?: (?P<whole>
           (?P<fence>`{{3,}}+(?=[^`\n]*$)|~{{3,}}+)(?s:.*?)(?:\n[ \t>]*(?P=fence)[`~]*(?=\s*$)|\Z)
         | {_DEFINITION}.*(?:\n(?![^\S\n]*(?:$|\[\^|<!--|\#)).*)*
-        | (?:\#{{1,6}}[ ]|\||<!--).*)
+        | (?:\#{{1,6}}[ ]|\||<!--|(?<=-[ ])\(\d{{1,6}}\)[ ]“).*)
       | (?P<prose>\S.*))""",
     re.MULTILINE | re.VERBOSE,
 )
@@ -57,6 +60,8 @@ class Unit:
     @cached_property
     def key(self) -> str:
         """What it is known by, whatever it cites."""
+        if self.is_listed:
+            return self.content.partition(")")[2]
         return f"[^{self.label}]:" if self.label else _uncited(self.content)
 
     @cached_property
@@ -66,6 +71,15 @@ class Unit:
     @property
     def is_code(self) -> bool:
         return self.text.startswith(("```", "~~~"))
+
+    @property
+    def is_listed(self) -> bool:
+        return self.lead.endswith("- ") and bool(LISTED.match(self.text))
+
+    @property
+    def is_reference(self) -> bool:
+        """Whether it is a footnote or a listed quote, whose words are not the report's own."""
+        return bool(self.label) or self.is_listed
 
     @property
     def is_heading(self) -> bool:
@@ -84,7 +98,7 @@ class Unit:
     @property
     def lists_facts(self) -> bool:
         """Whether it is a byline or the like, whose parts do not depend on each other."""
-        return DOT in self.text and not (self.cites or self.is_code)
+        return DOT in self.text and not (self.cites or self.is_code or self.is_listed)
 
     def in_place_of(self, missing: "Unit") -> "Unit":
         """Return it as it must begin when the unit before it is left out."""
@@ -138,7 +152,8 @@ def _lines(text: str) -> Iterator[Unit]:
 
 
 def _cut(line: Unit) -> Iterator[Unit]:
-    if line.label or line.lists_facts or line.is_code or line.text.startswith(("#", "|", "<!--")):
+    is_whole = line.is_reference or line.lists_facts or line.is_code
+    if is_whole or line.text.startswith(("#", "|", "<!--")):
         yield line
         return
     start = 0

@@ -50,28 +50,28 @@ class Card {
     this.citation.closest(".sentence")?.classList.toggle("active", open);
   }
 
-  // A conclusion shows all its premises, and any other sentence the passage that was pointed at.
+  // A conclusion shows all its premises, and any other sentence the source that was pointed at.
   fill(sentence) {
     const verdict = this.element.querySelector(".verdict");
-    verdict.textContent = sentence?.title ?? "";
+    const cites = this.citation.parentElement;
+    verdict.textContent = cites.dataset.verdict ?? sentence?.title ?? "";
     verdict.dataset.standing = sentence?.dataset.standing ?? "";
-    const others = sentence?.dataset.nature === "reasoned" ? sentence.querySelectorAll(".cite") : [];
+    const others = "premises" in cites.dataset ? cites.children : [];
     const citations = [...new Set([this.citation, ...others])];
-    this.element.querySelector(".card-body").replaceChildren(...citations.map((it) => this.quote(it)));
+    this.element.querySelector(".card-body").replaceChildren(...citations.flatMap((it) => this.passages(it)));
   }
 
-  quote(citation) {
-    const quote = document.createElement("div");
-    quote.append(...this.report.querySelector(citation.hash).cloneNode(true).childNodes);
-    if (citation.dataset.quoted) this.narrow(quote, citation.dataset);
-    return quote;
+  passages(citation) {
+    const all = [...this.report.querySelector(citation.hash).cloneNode(true).children];
+    const own = citation.dataset.passages;
+    return own ? JSON.parse(own).map((it) => this.narrow(all[it.at], it)) : all;
   }
 
-  // Of all that the report quotes from a passage, highlight what bears on this sentence.
-  narrow(quote, { quoted, link }) {
+  // Of all that the report quotes from a passage, highlight what bears on these sentences.
+  narrow(quote, { cuts: ends, link }) {
     const passage = quote.querySelector("blockquote");
     const letters = [...passage.textContent];
-    const cuts = [0, ...quoted.split(" ").map(Number)];
+    const cuts = [0, ...ends];
     const pieces = cuts.map((start, at) => {
       const piece = document.createElement(at % 2 ? "mark" : "span");
       piece.textContent = letters.slice(start, cuts[at + 1]).join("");
@@ -79,6 +79,7 @@ class Card {
     });
     passage.replaceChildren(...pieces);
     for (const anchor of quote.querySelectorAll(".origin a, .open")) anchor.href = link;
+    return quote;
   }
 
   place() {

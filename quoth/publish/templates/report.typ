@@ -108,6 +108,7 @@
 #if report.sources != () { heading(report.headings.sources) }
 #for source in report.sources {
   block(breakable: false, {
+    for number in source.anchors [#metadata(none)#label("quote-" + str(number))]
     span(source.title) + " " + citations(source.numbers)
     linebreak()
     text(8.5pt, muted, spans(source.details))

@@ -1,0 +1,96 @@
+"""Citing once for several sentences, and telling afterwards which citation serves which."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import zip_longest
+
+from quoth.document.blocks import Aside, Block, Code, Heading, Listing, Paragraph, Table
+from quoth.document.claims import is_lead_in
+from quoth.document.sentence import Line, Sentence
+
+
+def once_a_run(line: Line, *, loosely: bool) -> Line:
+    """A sentence leaves citing to the next if that cites the same or, `loosely`, that and more."""
+
+    def leaves_it(sentence: Sentence, after: Sentence | None) -> bool:
+        if after is None or sentence.mark or after.mark or after.edited:
+            return False
+        is_part = (
+            loosely and sentence.kind != "quote" and {*sentence.citations} < {*after.citations}
+        )
+        return is_part or sentence.citations == after.citations
+
+    return tuple(
+        sentence.changed(citations=()) if leaves_it(sentence, after) else sentence
+        for sentence, after in zip_longest(line, line[1:])
+    )
+
+
+def once_a_row(row: Line) -> Line:
+    """The last sentence cites for all. One that has a mark cites for itself."""
+    sharing = [at for at, sentence in enumerate(row) if not sentence.mark]
+    numbers = tuple(sorted({number for at in sharing for number in row[at].citations}))
+    return tuple(
+        it if it.mark else it.changed(citations=numbers if at == sharing[-1] else ())
+        for at, it in enumerate(row)
+    )
+
+
+def once_a_list(above: Block | None, block: Block) -> Block:
+    """An item cites nothing if the list's lead-in shows all its sources."""
+    lead_in = _lead_in(above)
+    if not isinstance(block, Listing) or lead_in is None or lead_in.edited:
+        return block
+
+    def bare(inner: Block) -> Block:
+        if not isinstance(inner, Paragraph):
+            return inner
+        cited = {number for it in inner.line if not it.mark for number in it.citations}
+        line = tuple(it if it.mark else it.changed(citations=()) for it in inner.line)
+        return replace(inner, line=line) if cited <= {*lead_in.citations} else inner
+
+    # What leads in to a list of its own goes on citing for that.
+    items = (item if len(item) > 1 else tuple(map(bare, item)) for item in block.items)
+    return replace(block, items=tuple(items))
+
+
+def citers(blocks: Iterable[Block], lead_in: Sentence | None = None) -> Iterator[Sentence | None]:
+    """Yield for each of `all_text` the sentence whose citations a reader takes to be its own."""
+    above = None
+    for block in blocks:
+        match block:
+            case Heading(line) | Paragraph(line):
+                yield from _citers(line, lead_in)
+            case Aside(inner):
+                yield from citers(inner)
+            case Listing(items):
+                yield from (it for item in items for it in citers(item, _lead_in(above)))
+            case Table(header, rows):
+                for row in (header, *rows):
+                    line = tuple(it for cell in row for it in cell)
+                    yield from _citers(line, next(filter(_shares, reversed(line)), None))
+            case Code(sentence):
+                yield from _citers((sentence,), None)
+        above = block
+
+
+def _citers(line: Line, following: Sentence | None) -> Iterator[Sentence | None]:
+    found = []
+    for sentence in reversed(line):
+        following = sentence if _shares(sentence) else following
+        found.append(sentence if sentence.citations else None if _warns(sentence) else following)
+    return reversed(found)
+
+
+def _lead_in(block: Block | None) -> Sentence | None:
+    last = block.line[-1] if isinstance(block, Paragraph) and block.line else None
+    return last if last and _shares(last) and is_lead_in(last.text) else None
+
+
+def _shares(sentence: Sentence) -> bool:
+    return bool(sentence.citations) and not _warns(sentence)
+
+
+def _warns(sentence: Sentence) -> bool:
+    """Whether the Markdown shows a mark after it."""
+    return bool(sentence.mark) and sentence.standing != "unchecked"

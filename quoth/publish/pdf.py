@@ -57,12 +57,12 @@ def _fonts() -> typst.Fonts:
 
 
 def _data(document: Document) -> dict[str, Any]:
-    words = document.words
+    words, created = document.words, document.created
     notes = {note.number: note for note in document.footnotes if not note.of_source}
     sources = [
         {
             "title": references.title_of(source),
-            "details": [Span(one_line(source.url)), *references.describe(source, words, None)],
+            "details": [Span(one_line(source.url)), *references.describe(source, words, created)],
             "numbers": numbers,
             "anchors": [number for number in numbers if number not in notes],
         }

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from markdown_it.tree import SyntaxTreeNode
 
-from quoth.document.blocks import Blocks, Heading, Paragraph, all_text, sentences_of
+from quoth.document.blocks import Blocks, Heading, Paragraph, all_text, revised, sentences_of
+from quoth.document.citing import citers
 from quoth.document.claims import Claim, claims_of
 from quoth.document.page import Document, Footnote, notice
 from quoth.document.reader.blocks import BlockReader
@@ -20,6 +21,7 @@ from quoth.document.sentence import Sentence, Span, text_of
 from quoth.errors import UsageError
 from quoth.files import read_text
 from quoth.publish.compose import compose
+from quoth.publish.markdown import SIGNATURE
 from quoth.publish.record import record_beside
 from quoth.text.language import language_of
 from quoth.text.markup import one_line
@@ -103,7 +105,10 @@ def read_markdown(text: str, record: Report | None = None, name: str = "") -> Re
     footnotes = Footnotes(_definitions(tree), (*frame.footnotes, *earlier), listed)
     sentences = SentenceReader(original, footnotes, frame.words)
     blocks = BlockReader(sentences, (*frame.blocks, *frame.about), frame.words).read(tree)
-    blocks = sentences.in_context(blocks) if original else blocks
+    if original:
+        blocks = sentences.in_context(blocks)
+    elif SIGNATURE in text:
+        blocks = _each_citing(blocks)
     notes = sorted(footnotes.cited.values(), key=lambda note: note.number)
     document = _titled(_with_about(replace(frame, blocks=blocks, footnotes=tuple(notes))))
     document = replace(document, blocks=_without_sources(document.blocks))
@@ -111,6 +116,12 @@ def read_markdown(text: str, record: Report | None = None, name: str = "") -> Re
         edited = notice(frame.words.edited, frame.words.edited_notice, frame.words)
         document = replace(document, blocks=(edited, *document.blocks))
     return Reading(record, document, _references(footnotes))
+
+
+def _each_citing(blocks: Blocks) -> Blocks:
+    """With no record to say what a sentence rests on, it takes the citations that serve it."""
+    shown = (citer.citations if citer else () for citer in citers(blocks))
+    return revised(blocks, lambda sentence: [sentence.changed(citations=next(shown))])
 
 
 def _definitions(tree: SyntaxTreeNode) -> dict[str, tuple[Span, ...]]:

@@ -107,7 +107,7 @@ def _of_passage(number: int, quotation: Quotation, report: Report, *, is_first: 
 
 
 def _of_source(number: int, quotations: list[Quotation], report: Report) -> Footnote:
-    quotations = sorted(quotations, key=lambda it: it.evidence.passage.start)
+    quotations = sorted(quotations, key=_reading_order)
     source, words = latest(quotations), labels(report.language)
     passages = [it.evidence.passage for it in quotations]
     places = _pages(passages, words) or _headings(passages)
@@ -123,6 +123,10 @@ def _of_source(number: int, quotations: list[Quotation], report: Report) -> Foot
     )
     ids = tuple(it.evidence.id for it in quotations)
     return Footnote(number, spans, ids, tuple(quotations), True, tuple(dict.fromkeys(listed)))
+
+
+def _reading_order(quotation: Quotation) -> tuple[int, int]:
+    return quotation.evidence.passage.page or 0, quotation.evidence.passage.start
 
 
 def _quoted(quotation: Quotation) -> str:

@@ -99,7 +99,9 @@ def _page_for(edits: Edits, report: Report) -> Document:
         else:
             listed.append(change)
     report = report.model_copy(update={"changes": tuple(listed)})
-    edited = struck | {it.text for it in report.sentences if edits.has_reworded(it.text)}
+    was = {it.after.text: it.before.text for it in listed if it.after and it.before}
+    texts = (it.text for it in report.sentences)
+    edited = struck | {text for text in texts if edits.has_reworded(was.get(text, text))}
     page = compose(report, edited)
     lean = compose(report.revised(lambda it: [it] * (it.text not in struck)))
     quoting = {name: note for note in lean.footnotes for name in note.ids}

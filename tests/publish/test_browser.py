@@ -81,7 +81,7 @@ def test_on_a_phone_a_tap_opens_a_sheet_and_nothing_overflows(open_report):
 def test_without_scripts_a_citation_leads_to_its_quote(open_report):
     page = open_report(java_script_enabled=False, reduced_motion="reduce")
     citation(page, "salmon").click()
-    expect(page.locator("#quote-5")).to_be_in_viewport()
+    expect(page.locator("#quote-4")).to_be_in_viewport()
 
 
 def test_verdicts_can_be_shown_and_the_contents_lead_to_their_headings(open_report):
@@ -100,3 +100,14 @@ def test_a_dark_screen_still_prints_dark_on_light(open_report):
     page.emulate_media(media="print")
     expect(page.locator("h1")).to_have_css("color", "rgb(34, 33, 31)")
     expect(page.locator(".sources").get_by_text("https://harbour.example/page")).to_be_visible()
+
+
+def test_a_card_shows_only_the_passages_behind_the_sentences_that_it_serves(open_report):
+    page = open_report()
+    card = page.get_by_role("dialog")
+    citation(page, "Wait for the ebb").click()
+    expect(card.locator("blockquote")).to_have_count(1)
+    expect(card).to_contain_text("To flush the basin")
+    page.keyboard.press("Escape")
+    citation(page, "4%").click()
+    expect(card.locator("mark")).to_contain_text(["240 MW on a spring tide"])

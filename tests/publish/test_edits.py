@@ -214,8 +214,10 @@ def test_a_report_by_0_1_takes_todays_layout_and_keeps_its_edits(old_report, tmp
     merged, fresh = old_report.read_bytes(), (tmp_path / "fresh.md").read_text()
     assert version.collisions == () and merged.count(b"\r\n") == merged.count(b"\n")
     assert merged.startswith(b"\xef\xbb\xbf# The Marrow")
-    lines = merged.decode("utf-8-sig").replace(" Ask Ann about this.", struck).splitlines()
-    assert resolved("\n".join(lines) + "\n") == resolved(fresh)
+    # The file's numbers go on from those that it had.
+    text = merged.decode("utf-8-sig").replace("\r\n", "\n")
+    text = re.sub(r"(?<=\[\^)\d|(?<=- \()\d", lambda found: str(int(found[0]) - 3), text)
+    assert text.replace("[^1] Ask Ann about this.", struck.replace("^2", "^1")) == fresh
 
 
 def test_a_save_during_the_merge_is_merged_too(old_report, monkeypatch):

@@ -73,9 +73,8 @@ def test_a_report_is_markdown_a_record_and_html(path):
     publish(ENGLISH, path)
     assert {it.name for it in path.parent.iterdir()} == {"tides.md", "tides.json", "tides.html"}
     assert (
-        "[^5]: “Nearly all salmon passed the turbines unharmed.” — "
-        "[Fish passage through slow turbines](https://letters.example/page) · **RETRACTED** · "
-        "published 2019 · retrieved 2026-03-14\n"
+        "[^4]: [Fish passage through slow turbines](https://letters.example/page) · "
+        "**RETRACTED** · published 2019 · retrieved 2026-03-14\n"
     ) in path.read_text("utf-8")
 
 
@@ -173,12 +172,12 @@ def test_a_footnote_shows_the_part_of_a_passage_that_bears_on_its_claim(sentence
     assert [text[start:end] for start, end in excerpts(EVIDENCE[0], [sentence])] == [expected]
 
 
-def test_word_gets_one_real_footnote_for_each_passage(path):
+def test_word_gets_one_real_footnote_for_each_source(path):
     file = published(ENGLISH, path, ".docx")
     body = docx.Document(file).element
-    assert body.xpath("//w:footnoteReference/@w:id") == ["1", "2", "3", "4", "5"]
-    assert len(word_footnotes(file).xpath("//*[local-name()='footnoteRef']")) == 5
-    assert body.xpath("//w:fldSimple/@w:instr")[0].startswith("NOTEREF _Ref1 ")
+    assert body.xpath("//w:footnoteReference/@w:id") == ["1", "2", "3", "4"]
+    assert len(word_footnotes(file).xpath("//*[local-name()='footnoteRef']")) == 4
+    assert body.xpath("//w:fldSimple/@w:instr")[0].startswith("NOTEREF _Ref2 ")
 
 
 def test_bibtex_has_an_entry_for_each_cited_source(path):

@@ -11,6 +11,7 @@ from tests.support.reports import CHINESE, ENGLISH
 
 MARKDOWN = to_markdown(compose(ENGLISH))
 FIRST = "The Orrin barrage generates 240 MW on a spring tide."
+NEAP = "On a neap tide, output falls to 90 MW."
 
 
 def edited(old, new):
@@ -44,20 +45,21 @@ def test_an_untouched_report_reads_back_as_its_record(report):
 
 
 def test_a_changed_figure_loses_its_verdict_and_keeps_its_citation():
-    reading = edited(FIRST, FIRST.replace("240", "420"))
-    sentence, references = with_references(reading)[0]
-    assert changed(reading) == ["The Orrin barrage generates 420 MW on a spring tide."]
-    assert sentence.standing == "unchecked"
-    assert [(it.id, it.url) for it in references] == [("E1", "https://harbour.example/page")]
+    reading = edited(NEAP, NEAP.replace("90", "95"))
+    [(sentence, references)] = [it for it in with_references(reading) if it[0].edited]
+    assert (sentence.text, sentence.standing) == (NEAP.replace("90", "95"), "unchecked")
+    assert [(it.id, it.url) for it in references] == [
+        (name, "https://harbour.example/page") for name in ("E1", "E3")
+    ]
 
 
 @pytest.mark.parametrize(
     ("old", "new", "expected"),
     [
         (FIRST, f"Nobody says that: {FIRST}", [f"Nobody says that: {FIRST}"]),
-        (f"{FIRST}[^1]", f"{FIRST}[^2]", [FIRST]),
-        (f"{FIRST}[^1]", FIRST, [FIRST]),
-        (f"{FIRST}[^1]", f"It is old. {FIRST}[^1] It is grey.", ["It is old.", "It is grey."]),
+        (f"{NEAP}[^1]", f"{NEAP}[^2]", [NEAP]),
+        (f"{NEAP}[^1]", NEAP, [NEAP]),
+        (f"{NEAP}[^1]", f"It is old. {NEAP}[^1] It is grey.", ["It is old.", "It is grey."]),
         ("| 60 MW[^2]", "| 60 MW or more[^2]", ["60 MW or more"]),
         (" *(unconfirmed)*", "", ["Lagoons are cheaper to insure."]),
         (
@@ -88,13 +90,10 @@ def test_rewrapping_restyling_and_relabelling_change_no_verdict(old, new):
 
 
 def test_an_altered_quote_is_handed_over_as_written():
-    sentence, references = with_references(edited("[^5]: “Nearly all", "[^5]: “All"))[-2]
-    assert sentence.standing == "unchecked"
-    assert references == (
-        Reference(
-            "5", "https://letters.example/page", ("All salmon passed the turbines unharmed.",), "E4"
-        ),
-    )
+    true = "Nearly all salmon passed the turbines unharmed."
+    altered = true.replace("Nearly all", "All")
+    references = with_references(edited(f"(4) “{true}", f"(4) “{altered}"))[-2][1]
+    assert references == (Reference("4", "https://letters.example/page", (true, altered), "E4"),)
 
 
 def test_a_footnote_that_points_elsewhere_is_no_longer_the_record_s():
@@ -103,7 +102,7 @@ def test_a_footnote_that_points_elsewhere_is_no_longer_the_record_s():
 
 
 def test_a_missing_footnote_is_noticed():
-    assert with_references(edited(f"{FIRST}[^1]", f"{FIRST}[^9]"))[0][1] == (Reference("9", None),)
+    assert with_references(edited(f"{NEAP}[^1]", f"{NEAP}[^9]"))[4][1] == (Reference("9", None),)
 
 
 def test_a_cell_knows_its_row_and_column():

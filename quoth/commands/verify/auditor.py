@@ -128,11 +128,15 @@ class Auditor:
             is_exempt = claim.form == "code" or not sentence.evidence
             return recorded if is_exempt else self._exact_fault(sentence) or recorded
         form = "label" if _names_a_source(claim) else claim.form
+        findings = []
         for passages in PASSAGES_TRIED:
             cited = {"sentence": self.with_evidence(claim, passages), "form": form, "beside": ()}
             finding = self._examiner.examine(claim.model_copy(update=cited)).finding
             if finding.supported:
                 return finding
+            findings.append(finding)
+        # Among several passages, a figure that the nearest one contradicts is only missing.
+        finding = next((it for it in findings if it.verdict is Verdict.CONTRADICTED), finding)
         stands = self._is_unchanged(claim) and recorded.supported and finding.publishable
         return recorded if stands else finding
 

@@ -61,7 +61,7 @@ def _entries_as_footnotes(text: str) -> tuple[str, set[str]]:
 
 
 def _comment(state: StateBlock, first: int, last: int, silent: bool) -> bool:
-    """Pass over an HTML comment, or a tag that folds text, on a line of its own. No reader sees it."""
+    """Pass over an HTML comment, or a tag that folds text, that stands alone. No reader sees it."""
     found = _COMMENT.match(
         state.src, state.bMarks[first] + state.tShift[first], state.eMarks[last - 1]
     )

@@ -94,5 +94,6 @@ class Pairing:
         self.became[at], self.was[to] = to, at
 
 
-def _kind(unit: Unit) -> tuple[str | None, bool, bool]:
-    return unit.label, unit.is_heading, unit.is_listed
+def _kind(unit: Unit) -> tuple[object, ...]:
+    """A citation that was left behind is no rewording of the sentence that was cut."""
+    return unit.label, unit.is_heading, unit.is_listed, bool(unit.words)

@@ -1,0 +1,136 @@
+"""What a model wrote cites each public source by one footnote, and as seldom as it can."""
+
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
+from quoth.document.sentence import Verdict
+from quoth.publish import publish
+from quoth.publish.compose import compose
+from quoth.publish.markdown import to_markdown
+from quoth.publish.reader import read_markdown, read_report
+from quoth.publish.record import load_record
+from tests.support.reports import claim, evidence, lines, paragraph, report, source
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+WALL, BIRDS = source("wall", "Tides · The wall"), source("birds", "Tides · Birds")
+LOG = source("log", "Logbook", url="file:///home/ann/log.txt", private=True)
+EVIDENCE = (
+    evidence("E1", WALL, "The wall is long.", page=50),
+    evidence("E2", WALL, "The wall has gates.", page=21),
+    evidence("E3", BIRDS, "Dunlin are fewer.", "Waders"),
+    evidence("E4", LOG, "The gates stick."),
+    evidence("E5", LOG, "The gates leak."),
+)
+LONG, GATES = claim("It is very long.", "E1"), claim("It has some gates.", "E2")
+DUNLIN = claim("It drove the dunlin off.", "E2", "E3")
+SAMPLE = report(
+    paragraph(LONG, GATES, DUNLIN),
+    paragraph(claim("Know this:", "E1")),
+    lines("bullets", claim("Gates exist.", "E2"), claim("Dunlin left.", "E3")),
+    lines(
+        "table",
+        *(claim("Gates", "E2"), claim("Yes", "E2"), claim("Few", "E3")),
+        *(claim("Length", "E1"), claim("Yes", "E1"), claim("Much", "E1")),
+        columns=("Part", "Known", "Amount"),
+    ),
+    evidence=EVIDENCE,
+)
+MARKDOWN = to_markdown(compose(SAMPLE))
+
+
+def written(*parts, **changed):
+    return to_markdown(compose(report(*parts, evidence=EVIDENCE, **changed)))
+
+
+def unvouched(reading):
+    return [claim.sentence.text for claim in reading.claims if claim.sentence.edited]
+
+
+def test_a_run_a_list_and_a_row_each_cite_once():
+    assert "It is very long. It has some gates. It drove the dunlin off.[^1][^2]\n" in MARKDOWN
+    assert "Know this:[^1]\n\n- Gates exist.\n- Dunlin left.[^2]\n" in MARKDOWN
+    assert "| Gates | Yes | Few[^1][^2] |\n| Length | Yes | Much[^1] |" in MARKDOWN
+
+
+def test_a_marked_sentence_cites_for_itself_alone():
+    doubted = claim("It is grey.", "E1", verdict=Verdict.UNCONFIRMED)
+    assert "long.[^1] It is grey.[^1] *(unconfirmed)*" in written(paragraph(LONG, doubted))
+    row = lines("table", DUNLIN, doubted, columns=("One", "Two"))
+    assert "off.[^1][^2] | It is grey.[^1] *(unconfirmed)* |" in written(row)
+
+
+def test_a_public_source_has_one_footnote_and_its_quotes_come_last():
+    body, _, end = MARKDOWN.partition("\n## How this report was checked\n\n<details>\n\n")
+    assert re.findall(r"^\[\^.*", body, re.MULTILINE) == [
+        "[^1]: [Tides · The wall](https://wall.example/page) · pp. 21, 50 · retrieved 2026-03-14",
+        "[^2]: [Tides · Birds](https://birds.example/page) · Waders · retrieved 2026-03-14",
+    ]
+    assert (
+        "- (1) “The wall has gates.” — p. 21\n- (1) “The wall is long.” — p. 50\n"
+        "- (2) “Dunlin are fewer.” — Waders\n\n</details>\n"
+    ) in end
+    assert not re.search(r"^(## |\[\^)", end, re.MULTILINE)
+
+
+def test_private_passages_and_quote_mode_keep_their_quotes_in_footnotes():
+    private = written(paragraph(claim("They stick.", "E4"), claim("They leak.", "E5")))
+    assert "[^2]: “The gates leak.” — [Logbook]" in private and private.count("gates leak") == 1
+    quoted = written(paragraph(LONG, GATES), model=None)
+    assert "[^2]: “The wall has gates.” — " in quoted and "<details>" not in quoted
+
+
+@pytest.mark.parametrize("text", [MARKDOWN, MARKDOWN.partition("## How this")[0]])
+def test_each_sentence_reads_back_with_its_own_passages(text):
+    reading = read_markdown(text, SAMPLE)
+    assert unvouched(reading) == []
+    assert [tuple(it.id for it in reading.references_of(c.sentence)) for c in reading.claims] == [
+        sentence.evidence for sentence in SAMPLE.sentences
+    ]
+    assert {quote for each in reading.references for quote in each.quotes} == {
+        item.passage.text for item in EVIDENCE[:3]
+    }
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ("off.[^1][^2]", "off.", [LONG.text, GATES.text, DUNLIN.text]),
+        ("this:[^1]", "this:[^2]", ["Know this:", "Gates exist."]),
+        ("Much[^1]", "Much[^2]", ["Length", "Yes", "Much"]),
+        ("birds.example", "other.example", [DUNLIN.text, "Dunlin left.", "Few"]),
+        ("drove the dunlin", "drove the birds", ["It drove the birds off."]),
+    ],
+)
+def test_a_citation_that_was_changed_vouches_for_none_that_it_served(old, new, expected):
+    assert unvouched(read_markdown(MARKDOWN.replace(old, new), SAMPLE)) == expected
+
+
+def test_an_update_gives_the_citation_of_a_cut_sentence_to_those_before_it(tmp_path):
+    publish(SAMPLE, path := tmp_path / "report.md")
+    path.write_text(MARKDOWN.replace(f" {DUNLIN.text}[^1][^2]", ""), "utf-8")
+    publish(SAMPLE, path)
+    assert "It is very long. It has some gates.[^1]\n" in path.read_text("utf-8")
+    assert unvouched(read_report(path)) == []
+
+
+def test_an_update_keeps_each_source_s_number_and_lists_its_quotes_under_it(tmp_path):
+    publish(SAMPLE, path := tmp_path / "report.md")
+    path.write_text(MARKDOWN.replace("Know this:", "Mine.[^2]\n\nKnow this:"), "utf-8")
+    news = paragraph(claim("Birds come first.", "E3"))
+    publish(SAMPLE.model_copy(update={"summary": (news, *SAMPLE.summary)}), path)
+    text = path.read_text("utf-8")
+    assert "Birds come first.[^2]" in text and "[^2]: [Tides · Birds]" in text
+    assert sorted(re.findall(r"- \(\d.*", text)) == re.findall(r"- \(\d.*", MARKDOWN)
+    assert unvouched(read_report(path)) == ["Mine."]
+
+
+def test_a_model_s_report_by_0_1_is_still_vouched_for(tmp_path):
+    [old] = FIXTURES.glob("workspace-0.1/reports/how-*.md")
+    shutil.copy(old.with_suffix(".json"), tmp_path / "old.json")
+    reading = read_report(Path(shutil.copy(old, tmp_path / "old.md")))
+    assert [(it.sentence.evidence, it.sentence.standing) for it in reading.claims] == [
+        (it.evidence, "supported") for it in load_record(old).sentences
+    ]

@@ -119,11 +119,12 @@ class Tools:
         context: Context,
         report: Annotated[str, Field(description="A Markdown file's path")],
         live: Annotated[bool, Field(description="Fetch its sources again")] = False,
+        judge: Annotated[bool, Field(description="Have Quoth's chat model judge")] = False,
     ) -> Verification:
         """Check each cited sentence of a report, Quoth's or any other, against its source."""
         path = self._confined(report)
         return await with_progress(
-            context, lambda emit: self.assistant.verify(path, live=live, on_event=emit)
+            context, lambda emit: self.assistant.verify(path, live=live, judge=judge, on_event=emit)
         )
 
     def _source(self, name: str) -> str | Path:

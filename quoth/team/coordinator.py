@@ -24,7 +24,7 @@ from quoth.team.editor.planning import make_plan, with_questions
 from quoth.team.editor.tools import Help
 from quoth.team.fieldwork import Fieldwork
 from quoth.team.guidance import Guidance, load_guidance
-from quoth.team.guidance.lessons import draw_lessons, record_lessons
+from quoth.team.learning import learn
 from quoth.team.note_taker import NoteTaker
 from quoth.team.notices import alerted, notices_in
 from quoth.team.roll_call import call_roll
@@ -59,10 +59,11 @@ class Coordinator:
             start(context.warm_checker(fieldwork.language))
             findings = await fieldwork.investigate(plan.questions)
             material = await asyncio.to_thread(self._material, plan, findings)
-            if await self._is_unanswered(material):
-                await self._learn(plan, fieldwork, [False] * len(findings))
+            is_unanswered = await self._is_unanswered(material)
+            answered = [bool(found.passages) and not is_unanswered for found in findings]
+            await learn(context, material, fieldwork, answered)
+            if is_unanswered:
                 return self._nothing_found(fieldwork)
-            await self._learn(plan, fieldwork, [bool(found.passages) for found in findings])
             return await self._write_up(material, fieldwork, findings)
 
     async def _is_unanswered(self, material: Material) -> bool:
@@ -134,33 +135,6 @@ class Coordinator:
         allotted = allot(brief.topic, findings, brief.depth)
         shares = [[ledger.add(passage) for passage in share] for share in allotted]
         return Material(brief, plan, shares, self._run.created.date(), self._guidance)
-
-    async def _learn(self, plan: Plan, fieldwork: Fieldwork, answered: Sequence[bool]) -> None:
-        """A run on the user's files teaches nothing: its lesson would shape web queries."""
-        if (
-            self._brief.sources
-            or self._brief.my_files
-            or fieldwork.search_failure
-            or self._context.shortfall
-        ):
-            return
-        outcomes = list(zip(plan.questions, answered, strict=True))
-        lessons = draw_lessons(
-            [question for question, found in outcomes if found],
-            [question for question, found in outcomes if not found],
-            fieldwork.skipped,
-            self._guidance.lessons,
-        )
-
-        async def record() -> list[str]:
-            day, workspace = self._run.created.date(), self._library.workspace
-            await asyncio.to_thread(record_lessons, workspace, self._brief.topic, lessons, day)
-            return lessons
-
-        if lessons:
-            await self._context.step(
-                "note-taker", "lessons", "record_lesson", None, list[str], record
-            )
 
     def _report(self, manuscript: Manuscript, fieldwork: Fieldwork) -> Report:
         context = self._context

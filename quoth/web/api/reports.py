@@ -58,6 +58,6 @@ async def update(name: str, served: Served) -> RunState:
 
 
 @router.post("/{name}/verify")
-async def verify(path: Found, served: Served) -> Verification:
+async def verify(path: Found, served: Served, judge: bool = False) -> Verification:
     """Check each sentence again, as the Markdown now stands, against the stored sources."""
-    return await served.assistant.verify(path)
+    return await served.assistant.verify(path, judge=judge)

@@ -2,6 +2,7 @@
 
 import ctypes
 import io
+import json
 import re
 import zipfile
 from urllib.parse import urlsplit
@@ -125,7 +126,9 @@ def test_html_gains_no_element_attribute_or_link(text):
     html, tame = (to_fragment(compose(filled_with(it))) for it in (text, "tame"))
     assert {tag for tag, _ in shape(html)} == {tag for tag, _ in shape(tame)}
     assert not any(re.match("on|src|style", name) for _, names in shape(html) for name in names)
-    assert hosts(lxml.html.fromstring(html).xpath("//@href | //@data-link")) == OURS
+    page = lxml.html.fromstring(html)
+    links = [it["link"] for each in page.xpath("//@data-passages") for it in json.loads(each)]
+    assert links and hosts([*page.xpath("//@href"), *links]) == OURS
 
 
 @settings(max_examples=15)

@@ -34,9 +34,14 @@ def evaluate(expression: str) -> str:
 
 
 def _power(base: Fraction, exponent: Fraction) -> Fraction:
-    if exponent.denominator != 1 or abs(exponent) > 4 * MAX_DIGITS:
-        raise ToolError(f"An exponent must be a whole number up to {4 * MAX_DIGITS}.")
-    return base ** int(exponent)
+    """A root, as in a yearly rate of growth, has no exact value, and is rounded."""
+    if abs(exponent) > 4 * MAX_DIGITS:
+        raise ToolError(f"An exponent may be at most {4 * MAX_DIGITS}.")
+    if exponent.denominator == 1:
+        return base ** int(exponent)
+    fine = Context(prec=3 * SHOWN_DIGITS)
+    root = fine.power(*(fine.divide(it.numerator, it.denominator) for it in (base, exponent)))
+    return Fraction(Context(prec=SHOWN_DIGITS).plus(root))
 
 
 _OPERATIONS: dict[type[ast.operator], Callable[[Fraction, Fraction], Fraction]] = {

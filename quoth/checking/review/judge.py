@@ -184,8 +184,8 @@ def _verdicts_tool(claims: Sequence[Claim], parts: Parts) -> Tool:
         """Give a line for each <number> or range: the parts of passages that carry it (E3.2 is
         {2} of E3; R is the request), then its verdict. Headings and labels need one only if wrong.
         "1 E3.2 E5.1-3 supported": they say all of it.
-        "2 E3.2 R reasoned = (80-50)/50; 2020-03-31 - 2020-03-01": it follows from them. Give the
-        arithmetic for each figure that they lack.
+        "2 E3.2 R reasoned = (80-50)/50; 2020-03-01 + 30": it follows from them. Give the
+        arithmetic that yields each figure or date that they lack.
         "3 E3.2 advice": a recommendation whose reasons they give, and none opposes.
         "4 E2.1 example": code whose options and functions they have.
         "5-7 transition": it asserts nothing beyond the sentences around it.

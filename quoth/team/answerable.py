@@ -186,6 +186,8 @@ class Asked:
         is_dated = any(self.years & years(_written(it), spans=True) for it in self._odds)
         if (self.years and not is_dated) or _VERSION.search(self.request):
             return True
+        if language_of(self.topic) == "de":
+            return False  # Its nouns all look like names, and its compounds like rare words.
         known = set(map(stem, indexed_words(self._text)))
 
         def is_absent(word: str) -> bool:

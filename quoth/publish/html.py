@@ -45,6 +45,8 @@ def _render(template: str, document: Document, **more: Any) -> str:
     runs: dict[int, list[Sentence]] = {}
     for sentence, citer in zip(all_text(document.blocks), citers(document.blocks), strict=True):
         runs.setdefault(id(citer), []).append(sentence)
+    shared = (run for run in runs.values() if len(run) > 1)
+    run_numbers = {id(it): number for number, run in enumerate(shared) for it in run if it.evidence}
     return (
         _templates()
         .get_template(template)
@@ -54,6 +56,7 @@ def _render(template: str, document: Document, **more: Any) -> str:
             direction="rtl" if document.language in _RIGHT_TO_LEFT else "ltr",
             notes={note.number: note for note in document.footnotes},
             run_of=lambda citer: runs.get(id(citer), [citer]),
+            run_number=lambda sentence: run_numbers.get(id(sentence)),
             standings=sorted(set(standings), key=get_args(Standing).index),
             **more,
         )

@@ -5,9 +5,10 @@ from playwright.sync_api import expect
 
 from quoth.publish import publish
 from tests.support.browser import chromium
-from tests.support.reports import ENGLISH
+from tests.support.reports import ENGLISH, claim, lines, report
 
 PHONE = {"viewport": {"width": 360, "height": 700}, "has_touch": True, "is_mobile": True}
+FONT_SIZE = "it => parseFloat(getComputedStyle(it).fontSize)"
 
 
 @pytest.fixture(scope="module")
@@ -19,10 +20,10 @@ def browser():
 @pytest.fixture
 def open_report(browser, tmp_path):
     """Open the sample, and fail the test on any complaint or any request but the file's own."""
-    publish(ENGLISH, tmp_path / "report.md")
     url, trouble, pages = (tmp_path / "report.html").as_uri(), [], []
 
-    def open_page(**options):
+    def open_page(shown=ENGLISH, **options):
+        publish(shown, tmp_path / "report.md")
         page = browser.new_page(**options)
         pages.append(page)
         page.on("console", trouble.append)
@@ -111,3 +112,22 @@ def test_a_card_shows_only_the_passages_behind_the_sentences_that_it_serves(open
     page.keyboard.press("Escape")
     citation(page, "4%").click()
     expect(card.locator("mark")).to_contain_text(["240 MW on a spring tide"])
+
+
+def test_a_citation_lights_up_every_sentence_that_it_serves(open_report):
+    page = open_report()
+    citation(page, "Wait for the ebb").click()
+    expect(page.locator(".active .words")).to_have_text(["Wait for the ebb."])
+    page.keyboard.press("Escape")
+    citation(page, "4%").click()
+    expect(page.locator(".active .words")).to_have_text(["Orrin barrage", "240 MW", "4%"])
+    page.keyboard.press("Escape")
+    expect(page.locator(".active")).to_have_count(0)
+
+
+def test_a_phone_shows_four_short_columns_and_keeps_their_code_whole(open_report):
+    cells = (claim(text, "E3") for text in ("Gates", "Turn `--gates`", "Shut", "Wait"))
+    page = open_report(report(lines("table", *cells, columns=tuple("ABCD"))), **PHONE)
+    assert page.locator(".scrolls").evaluate("it => it.scrollWidth <= it.clientWidth")
+    code = page.locator("td code")
+    assert code.bounding_box()["height"] < 2 * code.evaluate(FONT_SIZE)

@@ -47,7 +47,14 @@ class Card {
   signal(open) {
     this.element.hidden = !open;
     this.citation.setAttribute("aria-expanded", open);
-    this.citation.closest(".sentence")?.classList.toggle("active", open);
+    for (const sentence of this.served()) sentence.classList.toggle("active", open);
+  }
+
+  // One citation may serve several sentences, or a table's whole row.
+  served() {
+    const sentence = this.citation.closest(".sentence");
+    if (!sentence?.dataset.run) return sentence ? [sentence] : [];
+    return this.report.querySelectorAll(`[data-run="${sentence.dataset.run}"]`);
   }
 
   // A conclusion shows all its premises, and any other sentence the source that was pointed at.

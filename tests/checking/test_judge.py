@@ -85,8 +85,8 @@ async def test_each_kind_of_sentence_stands_as_what_it_is(
         ("It was 62.5% lower [E1].", "E1.5 reasoned = (240-90)/240", ("(240-90)/240 = 0.625",)),
         (
             "That is 21.7% a year [E1].",
-            "E1.5 reasoned = (240/90)**(1/5)-1",
-            ("(240/90)**(1/5)-1 = 0.21672868",),
+            "E1.5 reasoned = (240/90)^(1/5)-1",
+            ("(240/90)^(1/5)-1 = 0.21672868",),
         ),
         ("It rose by $310 million [E6].", "E6.2 reasoned = 4,210 - 3900", ("4210 - 3900 = 310",)),
         ("Your 30 homes get 3 MW each [E1].", "E1.5 R reasoned = 90/30", ("90/30 = 3",)),

@@ -2,28 +2,26 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import zip_longest
 
 from quoth.document.blocks import Aside, Block, Code, Heading, Listing, Paragraph, Table
 from quoth.document.claims import is_lead_in
 from quoth.document.sentence import Line, Sentence
 
+_MOST_SHARED = 3
+
 
 def once_a_run(line: Line, *, loosely: bool) -> Line:
-    """A sentence leaves citing to the next if that cites the same or, `loosely`, that and more."""
-
-    def leaves_it(sentence: Sentence, after: Sentence | None) -> bool:
-        if after is None or sentence.mark or after.mark or after.edited:
-            return False
-        is_part = (
-            loosely and sentence.kind != "quote" and {*sentence.citations} < {*after.citations}
-        )
-        return is_part or sentence.citations == after.citations
-
-    return tuple(
-        sentence.changed(citations=()) if leaves_it(sentence, after) else sentence
-        for sentence, after in zip_longest(line, line[1:])
-    )
+    """Neighbours share a citation if theirs are the same or, `loosely`, few when put together."""
+    placed = list(line)
+    for at, after in enumerate(line[1:]):
+        sentence = placed[at]
+        both = tuple(sorted({*sentence.citations, *after.citations}))
+        is_few = len(both) <= max(_MOST_SHARED, len(after.citations))
+        may_differ = loosely and is_few and "quote" not in (sentence.kind, after.kind)
+        may_share = after.citations and not (sentence.mark or after.mark or after.edited)
+        if may_share and (may_differ or sentence.citations == after.citations):
+            placed[at : at + 2] = sentence.changed(citations=()), after.changed(citations=both)
+    return tuple(placed)
 
 
 def once_a_row(row: Line) -> Line:
@@ -36,11 +34,14 @@ def once_a_row(row: Line) -> Line:
     )
 
 
-def once_a_list(above: Block | None, block: Block) -> Block:
-    """An item cites nothing if the list's lead-in shows all its sources."""
+def once_a_lead_in(above: Block | None, block: Block) -> Block:
+    """A list's item, or a block of code, cites nothing if its lead-in shows all its sources."""
     lead_in = _lead_in(above)
-    if not isinstance(block, Listing) or lead_in is None or lead_in.edited:
+    if not isinstance(block, Listing | Code) or lead_in is None or lead_in.edited:
         return block
+    if isinstance(block, Code):
+        is_shown = not block.sentence.mark and {*block.sentence.citations} <= {*lead_in.citations}
+        return replace(block, sentence=block.sentence.changed(citations=())) if is_shown else block
 
     def bare(inner: Block) -> Block:
         if not isinstance(inner, Paragraph):
@@ -70,7 +71,7 @@ def citers(blocks: Iterable[Block], lead_in: Sentence | None = None) -> Iterator
                     line = tuple(it for cell in row for it in cell)
                     yield from _citers(line, next(filter(_shares, reversed(line)), None))
             case Code(sentence):
-                yield from _citers((sentence,), None)
+                yield from _citers((sentence,), _lead_in(above))
         above = block
 
 

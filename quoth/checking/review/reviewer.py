@@ -24,7 +24,7 @@ from quoth.document.sentence import Line, text_of
 
 _BATCH_BYTES = 900
 """Each call to the judge pays again for its instructions, so short paragraphs go together."""
-_MOST_BACKGROUND = 3
+_MOST_BACKGROUND = 5
 _TOO_MUCH_BACKGROUND = unconfirmed(Fault.CITATION, "Too much was written with no source.")
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from quoth.document.blocks import Aside, Block, Blocks, Heading, Listing, Paragraph, revised
+from quoth.document.blocks import Aside, Block, Blocks, Heading, Listing, Paragraph, Table, revised
 from quoth.document.page import Footnote
 from quoth.document.reader.blocks import BlockReader
 from quoth.document.reader.footnotes import Footnotes
@@ -27,6 +27,8 @@ _CITATION = re.compile(
     rf"(?:[\[【［]{{1,2}}\^?(?:{_IDS}|{BACKGROUND})[\]】］]{{1,2}}"
     rf"|[(（](?=E){_IDS}[)）]|(?<![a-zA-Z0-9_)])\[\^?\d{{1,3}}\]))(?:\(http[^()\s]*\))?"
 )
+_CITING_CELL = re.compile(r"(?<=[^\s|]) {0,80}\| ?((?:\[\^\w+\]){1,30}) {0,80}\|")
+"""It holds only citations, which belong to the cell before it."""
 _JUDGEMENT = re.compile(r"^(?:\*\*)?(?:my )?judge?ment[:：*]+ *", re.IGNORECASE | re.MULTILINE)
 _OPENING_CHARACTERS = 300
 """The language is told from these, so that it does not change while a draft streams."""
@@ -42,7 +44,7 @@ class _Cited(Footnotes):
 def parse_draft(markdown: str) -> Blocks:
     """Return the draft's blocks. Of its markup, only code and bold survive."""
     text = _JUDGEMENT.sub("", markdown[:MAX_CHARACTERS].replace("<br>", " "))
-    text = sound_bold(_CITATION.sub(_as_footnotes, text))
+    text = sound_bold(_CITING_CELL.sub(r"\1 | |", _CITATION.sub(_as_footnotes, text)))
     words = labels(language_of(text[:_OPENING_CHARACTERS]))
     try:
         tree = parse(text, ours=True)
@@ -76,6 +78,8 @@ def _body(blocks: Blocks) -> Iterator[Block]:
                 yield from _body(inner)
             case Listing(items):
                 yield replace(block, items=tuple(tuple(_body(item)) for item in items))
+            case Table(header, rows) if header[1:] and rows and not any(row[-1] for row in rows):
+                yield Table(header[:-1], tuple(row[:-1] for row in rows))  # It held only citations.
             case _:
                 yield block
 

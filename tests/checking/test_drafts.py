@@ -70,3 +70,14 @@ def test_what_no_source_holds_is_background():
 @given(st.lists(st.sampled_from([*"[]()`*|#-.。\n ", "[E1]", "E2", "Word", "\n\n"])).map("".join))
 def test_any_markdown_gives_sentences_that_say_something(markdown):
     assert all(text.strip() for text, *_ in read(markdown))
+
+
+def test_a_column_of_citations_cites_for_its_rows_and_is_not_shown():
+    markdown = "| Part | MW | Source |\n|---|---|---|\n| Gate | 5 | [E1][E2] |"
+    assert read(markdown) == [("Gate",), ("5", "E1", "E2")]
+    assert [text_of(cell) for cell in parse_draft(markdown)[0].header] == ["Part", "MW"]
+
+
+def test_sentences_end_by_the_rules_of_the_drafts_language():
+    first = "Die Pause dauert bei mehr als 6 Std. (§ 11) am 24. Dezember eine Stunde."
+    assert read(f"{first}[E1] Das gilt immer.[E2]") == [(first, "E1"), ("Das gilt immer.", "E2")]

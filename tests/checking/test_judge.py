@@ -125,7 +125,8 @@ async def test_no_judge_overrules_what_is_exact(review, text, verdict):
 async def test_background_is_rationed_and_must_be_owned_up_to(review):
     with ScriptedModel(judge(otherwise="background")) as model:
         many = await review(
-            "The moon pulls [B]. The sun pulls [B].\n\nWind blows [B]. Rain falls [B].",
+            "Tides turn [B]. Seas rise [B]. The moon pulls [B]. The sun pulls [B].\n\n"
+            "Wind blows [B]. Rain falls [B].",
             model,
             repair=False,
         )

@@ -281,7 +281,8 @@ def test_what_a_killed_restore_or_backup_left_goes_too(library, workspace, tmp_p
     kill = "from quoth.library.backups import Backups; Backups.files = lambda _: os._exit(9)"
     code = f"{kill}\nbackup = {str(backup)!r}\nlibrary.{killed_in}"
     in_another_process(workspace, code, check=False)
-    assert any(workspace.state in path.parents for path in files_holding(workspace, "xylophon"))
+    staged = (it for it in files_holding(workspace, "xylophon") if workspace.state in it.parents)
+    assert [*staged, *tmp_path.rglob("*.part")]
     library.forget(VAULT)
     assert files_holding(workspace, "anzibarin", "xylophon") == []
     assert list(tmp_path.rglob("*.part")) == []

@@ -55,6 +55,12 @@ def test_a_run_a_list_and_a_row_each_cite_once():
     assert "| Gates | Yes | Few[^1][^2] |\n| Length | Yes | Much[^1] |" in MARKDOWN
 
 
+def test_neighbours_share_a_citation_only_while_it_stays_short():
+    birds, stick = claim("Birds left.", "E3"), claim("They stick.", "E4")
+    markdown = written(paragraph(LONG, birds, stick, claim("They leak.", "E5")))
+    assert "long. Birds left. They stick.[^1][^2][^3] They leak.[^4]\n" in markdown
+
+
 def test_a_marked_sentence_cites_for_itself_alone():
     doubted = claim("It is grey.", "E1", verdict=Verdict.UNCONFIRMED)
     assert "long.[^1] It is grey.[^1] *(unconfirmed)*" in written(paragraph(LONG, doubted))

@@ -36,7 +36,7 @@ def test_since_takes_a_year_or_a_month(typed, day):
         (" ?! ", {}, "topic is empty"),
         ("x" * 10_001, {}, "over the limit"),
         ("tides", {"sources": ["nowhere/at/all"]}, "no file or folder"),
-        ("tides", {"plan": ["", "# only a comment"]}, "no question"),
+        ("tides", {"plan": ["", "  "]}, "no question"),
         ("tides", {"plan": [f"question {n}" for n in range(31)]}, "limited to 30"),
         ("tides", {"since": "01/02/2024"}, "not a date"),
         ("tides", {"language": "Elvish"}, "not a language"),

@@ -19,7 +19,7 @@ _SAMPLED_ROWS = 50
 def parse_csv(raw: Raw) -> Extracted:
     """Values stay as they are written, so that no number or date is ever reinterpreted."""
     text = text_of_file(raw)
-    csv.field_size_limit(len(text) + 1)
+    csv.field_size_limit(max(csv.field_size_limit(), len(text) + 1))  # It is process-wide.
     if declared := _DECLARED_DELIMITER.match(text):
         text, delimiter = text[declared.end() :], declared[1]
     else:

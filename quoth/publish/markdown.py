@@ -40,11 +40,12 @@ def _tail(sentence: Sentence) -> str:
 
 def _spans(spans: Iterable[Span]) -> str:
     runs = groupby(spans, key=lambda span: replace(span, text="", code=False))
-    return markup.sound_bold("".join(_styled(style, run) for style, run in runs))
+    styled = (_styled(style, run, is_first=not at) for at, (style, run) in enumerate(runs))
+    return markup.sound_bold("".join(styled))
 
 
-def _styled(style: Span, run: Iterable[Span]) -> str:
-    text = markup.join(markup.TextPiece(span.text, span.code) for span in run)
+def _styled(style: Span, run: Iterable[Span], *, is_first: bool) -> str:
+    text = markup.join((markup.TextPiece(it.text, it.code) for it in run), opens_line=is_first)
     around = "~~" * style.struck + "**" * style.strong + "*" * style.emphasis
     text = f"{around}{text}{around[::-1]}"
     return f"[{text}]({style.url})" if style.url else text

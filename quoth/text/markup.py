@@ -79,12 +79,12 @@ def escape(text: str, *, code: bool = False) -> str:
     return join(code_pieces(text) if code else [TextPiece(one_line(text))])
 
 
-def join(pieces: Iterable[TextPiece]) -> str:
+def join(pieces: Iterable[TextPiece], *, opens_line: bool = True) -> str:
     """Return one line of Markdown that shows `pieces`, and opens no heading, list or quote."""
     runs = groupby(_addresses_as_code(pieces), key=lambda piece: piece.code)
     texts = ((code, "".join(piece.text for piece in run)) for code, run in runs)
     line = "".join(_code(text) if code else _SPECIAL.sub(r"\\\g<0>", text) for code, text in texts)
-    return _OPENS_A_BLOCK.sub(r"\1\\", line)
+    return _OPENS_A_BLOCK.sub(r"\1\\", line) if opens_line else line
 
 
 def fence(text: str, language: str = "") -> str:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from quoth.document.sentence import Verdict
+from quoth.document.sentence import Span, Verdict
 from quoth.publish import publish
 from quoth.publish.compose import compose
 from quoth.publish.markdown import to_markdown
@@ -59,6 +59,11 @@ def test_neighbours_share_a_citation_only_while_it_stays_short():
     birds, stick = claim("Birds left.", "E3"), claim("They stick.", "E4")
     markdown = written(paragraph(LONG, birds, stick, claim("They leak.", "E5")))
     assert "long. Birds left. They stick.[^1][^2][^3] They leak.[^4]\n" in markdown
+
+
+def test_a_colon_after_bold_words_is_not_escaped():
+    bold = LONG.changed(styled=(Span("Length", strong=True), Span(": great.")))
+    assert "**Length**: great.[^1]" in written(paragraph(bold))
 
 
 def test_a_marked_sentence_cites_for_itself_alone():

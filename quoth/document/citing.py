@@ -34,6 +34,17 @@ def once_a_row(row: Line) -> Line:
     )
 
 
+def citing_for_code(block: Block, below: Block | None) -> Block:
+    """The words that lead in to a block of code cite for it too."""
+    if not (isinstance(block, Paragraph) and block.line and isinstance(below, Code)):
+        return block
+    *rest, last = block.line
+    if last.mark or last.edited or below.sentence.mark or not is_lead_in(last.text):
+        return block
+    both = tuple(sorted({*last.citations, *below.sentence.citations}))
+    return replace(block, line=(*rest, last.changed(citations=both)))
+
+
 def once_a_lead_in(above: Block | None, block: Block) -> Block:
     """A list's item, or a block of code, cites nothing if its lead-in shows all its sources."""
     lead_in = _lead_in(above)

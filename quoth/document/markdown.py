@@ -7,6 +7,8 @@ from quoth.document.blocks import Aside, Block, Code, Heading, Listing, Paragrap
 from quoth.document.sentence import Line, Sentence
 from quoth.text.markup import fence
 
+_WIDE_STOPS = ("。", "！", "？")
+
 
 class MarkdownWriter:
     def __init__(self, sentence: Callable[[Sentence], str], code: Callable[[Code], str]):
@@ -40,7 +42,9 @@ class MarkdownWriter:
         return "| " + " | ".join(self._line(cell).replace("|", "\\|") for cell in cells) + " |"
 
     def _line(self, line: Line) -> str:
-        return " ".join(map(self._sentence, line))
+        """Chinese and Japanese put no space after a full stop."""
+        texts = map(self._sentence, line)
+        return "".join(it + " " * (not it.endswith(_WIDE_STOPS)) for it in texts).removesuffix(" ")
 
 
 def as_text(blocks: Iterable[Block]) -> str:

@@ -88,6 +88,11 @@ async def test_each_kind_of_sentence_stands_as_what_it_is(
             "E1.5 reasoned = (240/90)^(1/5)-1",
             ("(240/90)^(1/5)-1 = 0.21672868",),
         ),
+        (
+            "With 1,000 homes, each would get 0.09 MW [E1].",
+            "E1.5 reasoned = 1000; 90/1000",
+            ("1000 = 1000", "90/1000 = 0.09"),
+        ),
         ("It rose by $310 million [E6].", "E6.2 reasoned = 4,210 - 3900", ("4210 - 3900 = 310",)),
         ("Your 30 homes get 3 MW each [E1].", "E1.5 R reasoned = 90/30", ("90/30 = 3",)),
         (

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from quoth.document.blocks import Code
 from quoth.document.sentence import Span, Verdict
 from quoth.publish import publish
 from quoth.publish.compose import compose
@@ -64,6 +65,21 @@ def test_neighbours_share_a_citation_only_while_it_stays_short():
 def test_a_colon_after_bold_words_is_not_escaped():
     bold = LONG.changed(styled=(Span("Length", strong=True), Span(": great.")))
     assert "**Length**: great.[^1]" in written(paragraph(bold))
+
+
+def test_code_is_cited_by_its_lead_in_and_still_vouched_for():
+    sample = report(
+        paragraph(claim("Run this:", "E1")), Code(claim("count()", "E3")), evidence=EVIDENCE
+    )
+    markdown = to_markdown(compose(sample))
+    assert "Run this:[^1][^2]\n\n```\ncount()\n```\n\n## " in markdown
+    assert unvouched(read_markdown(markdown, sample)) == []
+
+
+def test_chinese_sentences_follow_each_other_with_no_space():
+    sample = report(paragraph(claim("墙很长。", "E1"), claim("墙有门。", "E2")), evidence=EVIDENCE)
+    assert "墙很长。墙有门。[^1]" in (markdown := to_markdown(compose(sample)))
+    assert unvouched(read_markdown(markdown, sample)) == []
 
 
 def test_a_marked_sentence_cites_for_itself_alone():

@@ -16,7 +16,7 @@ from quoth.team.quotes import Digest, digest
 from quoth.text.language import language_name
 
 _CARD_AND_TOOLS_TOKENS = 1100
-_WORDS: dict[Depth, int] = {"quick": 400, "standard": 750, "deep": 2500}
+_WORDS: dict[Depth, int] = {"quick": 400, "standard": 900, "deep": 2500}
 
 
 @dataclass

@@ -16,6 +16,8 @@ class Claim(Record):
     """A cell's row and column, without which it says nothing."""
     lead_in: str = ""
     """The words above an item's list, which can turn it into its opposite: "Avoid these:"."""
+    under: tuple[str, ...] = ()
+    """The lead-ins of all the lists or code that it stands in. It falls with any of them."""
     beside: Line = ()
     """All of its row or paragraph. Writers often cite once for the whole."""
 
@@ -28,8 +30,9 @@ class Claim(Record):
     def only_names(self) -> bool:
         """Whether it is a heading or a label, or a bold lead-in that serves as one."""
         sentence = self.sentence
-        is_bold = not sentence.evidence and all(span.strong for span in sentence.spans)
-        return self.form in ("heading", "label") or (is_bold and is_lead_in(sentence.text))
+        is_bold = all(span.strong for span in sentence.spans) and is_lead_in(sentence.text)
+        asserts = sentence.evidence or sentence.text.endswith((".", "。"))
+        return self.form == "heading" or (not asserts and (self.form == "label" or is_bold))
 
     @property
     def cited(self) -> tuple[str, ...]:
@@ -50,18 +53,22 @@ def claims_of(blocks: Iterable[Block], lead_in: str = "") -> Iterator[Claim]:
             case Aside(inner):
                 yield from claims_of(inner)
             case Listing(items):
-                yield from (claim for item in items for claim in claims_of(item, above))
+                yield from (_under(it, above) for item in items for it in claims_of(item, above))
             case Table(header, rows):
                 yield from (claim for cell in header for claim in _line(cell))
                 yield from (claim for row in rows for claim in _row(row, header))
             case Code(sentence):
-                yield Claim(sentence=sentence, form="code")
+                yield _under(Claim(sentence=sentence, form="code"), above)
         last = block.line[-1].text if isinstance(block, Paragraph) and block.line else ""
         above, lead_in = last if is_lead_in(last) else "", ""
 
 
 def is_lead_in(text: str) -> bool:
     return text.endswith((":", "："))
+
+
+def _under(claim: Claim, lead_in: str) -> Claim:
+    return claim.model_copy(update={"under": (lead_in, *claim.under)}) if lead_in else claim
 
 
 def _line(line: Line, lead_in: str = "") -> Iterator[Claim]:

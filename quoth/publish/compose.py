@@ -65,6 +65,7 @@ class _Layout:
         self.report = report
         self.edited = edited
         self.words = labels(report.language)
+        self.has_private = any(item.passage.source.private for item in report.evidence)
         news = [change.after for change in report.changes if change.after]
         self.notes = footnotes(report, [*news, *report.sentences])
         self.numbers = {name: note.number for note in self.notes for name in note.ids}
@@ -167,6 +168,8 @@ class _Layout:
         if sentence.kind == "quote":
             text = one_line(sentence.text)
             sentence = sentence.changed(styled=(Span(text if quoted else f"“{text}”"),))
+        if sentence.judged and mark and self.has_private:
+            sentence = sentence.changed(reason="")  # It may quote any passage that the judge saw.
         edited = sentence.text in self.edited
         return sentence.changed(citations=tuple(sorted(numbers)), mark=mark, edited=edited)
 

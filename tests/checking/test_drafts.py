@@ -81,3 +81,16 @@ def test_a_column_of_citations_cites_for_its_rows_and_is_not_shown():
 def test_sentences_end_by_the_rules_of_the_drafts_language():
     first = "Die Pause dauert bei mehr als 6 Std. (§ 11) am 24. Dezember eine Stunde."
     assert read(f"{first}[E1] Das gilt immer.[E2]") == [(first, "E1"), ("Das gilt immer.", "E2")]
+
+
+@pytest.mark.parametrize(
+    ("markdown", "kept"),
+    [
+        ("Two.\n\n## References\n\nA reference borrows [E1].", "A reference borrows."),
+        ("Run:\n\n```\nls\n```\n[E1]\n\nMore [E1].", "More."),
+        ("| Tool | Free |\n|---|---|\n| A | ✗ [E1] |", "✗"),
+        ("Use the blend (E85) with care [E1].", "Use the blend (E85) with care."),
+    ],
+)
+def test_nothing_that_the_writer_said_is_lost(markdown, kept):
+    assert read(markdown)[-1] == (kept, "E1")

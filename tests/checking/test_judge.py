@@ -2,9 +2,10 @@
 
 import pytest
 
+from quoth.checking.review.rulings import read_rulings
 from quoth.document.blocks import all_text, sentences_of
 from quoth.document.markdown import as_text
-from quoth.errors import QuothError, UsageError
+from quoth.errors import QuothError, ToolError, UsageError
 from quoth.publish import publish
 from tests.support.chat import ScriptedModel, says
 from tests.support.judge import approves_anything, is_exam, judge
@@ -230,3 +231,26 @@ async def test_judging_is_refused_without_a_model_that_can(assistant_with):
         await assistant_with().check("Tides turn.", ["Tides turn."], judge=True)
     with ScriptedModel(approves_anything()) as model, pytest.raises(QuothError, match="stronger"):
         await assistant_with(model.environment).check("Tides turn.", ["Tides turn."], judge=True)
+
+
+@pytest.mark.parametrize("verdict", ["not supported", "partially supported: only in summer"])
+def test_a_hedged_verdict_is_no_approval(verdict):
+    with pytest.raises(ToolError, match="one verdict"):
+        read_rulings([f"1 E1.1 {verdict}"], {"E1": [(0, 5)]})
+
+
+async def test_saying_what_is_missing_brings_no_amount(review):
+    assert await only(review, "It gives 777 MW, but no yearly figure [E1].", "missing") is None
+
+
+async def test_code_falls_with_the_warning_that_led_in_to_it(review):
+    draft = "Never run these 77 commands [E1]:\n\n```\nsluice open --all\n```"
+    with ScriptedModel(judge({"77": "unconfirmed: No.", "sluice": "E1.1 example"})) as model:
+        assert (await review(draft, model, repair=False)).blocks == ()
+
+
+async def test_an_answer_that_fails_after_a_preamble_is_said_to_be_missing(review):
+    with ScriptedModel(judge({"Here": "transition", "777": "contradicted: No."})) as model:
+        draft = "Here is the answer.\n\nIt is 777 [E1]."
+        reviewed = await review(draft, model, repair=False, apology="It is missing.")
+    assert [each.text for each in sentences_of(reviewed.blocks)][-1] == "It is missing."

@@ -82,6 +82,13 @@ def test_chinese_sentences_follow_each_other_with_no_space():
     assert unvouched(read_markdown(markdown, sample)) == []
 
 
+def test_a_judges_reason_is_not_passed_on_where_it_may_quote_a_private_file(tmp_path):
+    doubted = claim("It is grey.", "E1", verdict=Verdict.UNCONFIRMED)
+    doubted = doubted.changed(judged=True, reason="The logbook says that the gates leak.")
+    publish(report(paragraph(doubted), evidence=EVIDENCE), tmp_path / "wall.md")
+    assert "gates leak" not in (tmp_path / "wall.html").read_text()
+
+
 def test_a_marked_sentence_cites_for_itself_alone():
     doubted = claim("It is grey.", "E1", verdict=Verdict.UNCONFIRMED)
     assert "long.[^1] It is grey.[^1] *(unconfirmed)*" in written(paragraph(LONG, doubted))

@@ -53,7 +53,7 @@ def report(
 
 
 def is_report(request):
-    return "Decide what this reader needs" in request.text
+    return "what the best professional" in request.text
 
 
 def script(**changes):

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from quoth.agent.budget import count_tokens
 from quoth.agent.policy import Task
 from quoth.agent.tools import Tool
+from quoth.checking.figures import Figure
 from quoth.checking.finding import Fault, Finding, contradicted, supported, unconfirmed
 from quoth.checking.review.checked import Checked, allowed, checked
 from quoth.checking.review.known import MOST_CITED, Ids, Known
@@ -135,7 +136,9 @@ class Judge:
                 "grounds": (),
                 "nature": word if word == "missing" else "transition",
             }
-            fault = rules.address_fault() if word == "missing" else rules.fault()
+            # What was not found may be named by its year or its number, but has no amount.
+            is_bare = not any(isinstance(it, Figure) and it.unit for it in rules.unsourced)
+            fault = rules.address_fault() if word == "missing" and is_bare else rules.fault()
             return checked(claim, fault or finding, **fields)
         rules = ExactRules(claim.sentence.text, known, cited, ruling.working)
         if fault := rules.fault():

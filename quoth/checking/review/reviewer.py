@@ -40,6 +40,7 @@ class _Batch(NamedTuple):
     background: int = 0
     """How many sentences without a source came earlier."""
     opens: bool = False
+    """Whether it stands before the first section, and so may hold the answer."""
 
 
 async def review(
@@ -171,8 +172,9 @@ def _batches(blocks: Sequence[Block], *, whole: bool) -> Iterator[_Batch]:
             isinstance(block, Paragraph) and is_lead_in(text_of(block.line))
         )
         if (whole and end == len(blocks)) or (not is_open and (not start or size >= _BATCH_BYTES)):
-            before = "" if isinstance(own[0], Heading) else f"{heading}\n{above}".strip()
-            yield _Batch(own, before, background, opens=not start)
+            is_section = isinstance(own[0], Heading)
+            before = "" if is_section else f"{heading}\n{above}".strip()
+            yield _Batch(own, before, background, opens=not (start and (heading or is_section)))
             headings = (f"## {text_of(it.line)}" for it in reversed(own) if isinstance(it, Heading))
             heading = next(headings, heading)
             above = text_of(block.line[-1:]) if isinstance(block, Paragraph) else ""

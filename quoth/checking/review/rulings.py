@@ -30,6 +30,7 @@ _LINE = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 _POINTER = re.compile(r"\b(E\d+)\.(\d{1,4})(?:[-–](?:E\d+\.)?(\d{1,4}))?")
+_WORD = re.compile(r"(?!\band\b)\b[^\W\d_]{2,}|[^\x00-\u2fff\u3000-\u303f\uff00-\uffef]")
 _MUST_POINT: tuple[Word, ...] = ("supported", "reasoned", "example")
 _LONGEST_REASON = 400
 
@@ -59,6 +60,8 @@ def _ruling(found: re.Match[str], parts: Parts) -> Ruling:
     if word in ("unconfirmed", "contradicted"):
         reason = after.strip(" :：-")[:_LONGEST_REASON]
         return Ruling(word, _grounds(found["before"], parts, strict=False), reason=reason)
+    if _WORD.search(found["before"]):  # As in "not supported".
+        raise ToolError(f"{found.group()[:80]!r} has words before its verdict. Give one verdict.")
     pointers, _, working = after.partition("=")
     grounds = _grounds(f"{found['before']} {pointers}", parts, strict=True)
     if word in _MUST_POINT and not grounds and "R" not in found["before"].split():

@@ -32,7 +32,7 @@ class Settlement:
 
         An empty repair is the editor's word that the report is better without the sentence.
         """
-        if case.claim.lead_in in self._lost and not repair:
+        if self._lost.intersection(case.claim.under) and not repair:
             case, repair = checked(case.claim, _ORPHANED), None
         if repair and all(map(_may_stand, repair)):
             self._remove(case, "repaired")

@@ -3,8 +3,20 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
+from unicodedata import category
 
-from quoth.document.blocks import Aside, Block, Blocks, Heading, Listing, Paragraph, Table, revised
+from quoth.document.blocks import (
+    Aside,
+    Block,
+    Blocks,
+    Code,
+    Heading,
+    Listing,
+    Paragraph,
+    Table,
+    revised,
+)
 from quoth.document.page import Footnote
 from quoth.document.reader.blocks import BlockReader
 from quoth.document.reader.footnotes import Footnotes
@@ -44,7 +56,8 @@ class _Cited(Footnotes):
 def parse_draft(markdown: str) -> Blocks:
     """Return the draft's blocks. Of its markup, only code and bold survive."""
     text = _JUDGEMENT.sub("", markdown[:MAX_CHARACTERS].replace("<br>", " "))
-    text = sound_bold(_CITING_CELL.sub(r"\1 | |", _CITATION.sub(_as_footnotes, text)))
+    text = _CITATION.sub(partial(_as_footnotes, cites_square="[E" in text), text)
+    text = sound_bold(_CITING_CELL.sub(r"\1 | |", text))
     words = labels(language_of(text[:_OPENING_CHARACTERS]))
     try:
         tree = parse(text, ours=True)
@@ -54,8 +67,9 @@ def parse_draft(markdown: str) -> Blocks:
     return revised(_body(blocks), _drafted)
 
 
-def _as_footnotes(found: re.Match[str]) -> str:
-    if not (mark := found["mark"]):
+def _as_footnotes(found: re.Match[str], *, cites_square: bool) -> str:
+    """Where a writer cites in square brackets, (E85) is a name."""
+    if not (mark := found["mark"]) or (cites_square and mark.endswith((")", "）"))):
         return found.group()
     ranges = re.findall(r"([EC]?)(\d+)(?: ?[-–] ?[EC]?(\d+))?", mark.upper())
     ids = [
@@ -69,10 +83,12 @@ def _as_footnotes(found: re.Match[str]) -> str:
 def _body(blocks: Blocks) -> Iterator[Block]:
     """Code writes the references, and decides what is set apart."""
     for at, block in enumerate(blocks):
+        if isinstance(block, Paragraph) and not block.line:
+            continue
         if isinstance(block, Paragraph) and at + 1 < len(blocks) and _is_title(block):
             block = Heading((from_spans([Span(text_of(block.line))], kind="wording"),), 3)
         match block:
-            case Heading(line) if heads_references(text_of(line)):
+            case Heading(line) if heads_references(text_of(line)) and _only_list(blocks[at + 1 :]):
                 return
             case Aside(inner):
                 yield from _body(inner)
@@ -84,6 +100,13 @@ def _body(blocks: Blocks) -> Iterator[Block]:
                 yield block
 
 
+def _only_list(blocks: Blocks) -> bool:
+    """Whether what follows lists sources. "References" may also be the subject of a section."""
+    said = (each for it in blocks if isinstance(it, Paragraph) for each in it.line)
+    has_prose = any(each.evidence and each.text.endswith((".", "。")) for each in said)
+    return not has_prose and not any(isinstance(it, Heading | Table | Code) for it in blocks)
+
+
 def _is_title(paragraph: Paragraph) -> bool:
     """Models often write a heading as a few bold words on a line of their own."""
     only, text = paragraph.line[0], text_of(paragraph.line)
@@ -93,7 +116,7 @@ def _is_title(paragraph: Paragraph) -> bool:
 
 
 def _drafted(sentence: Sentence) -> list[Sentence]:
-    if not any(map(str.isalnum, sentence.text)):
+    if not any(it.isalnum() or category(it) == "So" for it in sentence.text):  # A tick says yes.
         return []
     fields: dict[str, object] = {
         "kind": "wording" if sentence.kind == "wording" else "claim",

@@ -9,6 +9,8 @@ from typing import Any, Generic, Protocol, TypeVar
 
 T = TypeVar("T")
 
+_TICK = 0.2
+
 # The loop's own pool has only a few threads, and a dead name server holds each for many seconds.
 _NETWORK_THREADS = ThreadPoolExecutor(64, thread_name_prefix="quoth-network")
 
@@ -76,3 +78,24 @@ async def cancel(tasks: Iterable[asyncio.Task[Any]]) -> None:
 
 async def in_network_thread(call: Callable[[], T]) -> T:
     return await asyncio.get_running_loop().run_in_executor(_NETWORK_THREADS, call)
+
+
+@asynccontextmanager
+async def patience(seconds: float) -> AsyncIterator[asyncio.Timeout]:
+    """A timeout that leaves out the time in which this machine was too busy to listen."""
+    loop = asyncio.get_running_loop()
+    timer: asyncio.TimerHandle
+
+    def tick() -> None:
+        nonlocal timer
+        late = loop.time() - timer.when()
+        if late > _TICK and not deadline.expired():
+            deadline.reschedule((deadline.when() or 0) + late)
+        timer = loop.call_later(_TICK, tick)
+
+    async with asyncio.timeout(seconds) as deadline:
+        timer = loop.call_later(_TICK, tick)
+        try:
+            yield deadline
+        finally:
+            timer.cancel()

@@ -1,12 +1,12 @@
 """A limit on one document's time, and the network's failures as reasons to skip it."""
 
 import asyncio
-import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 import httpx2
 
+from quoth.concurrency import patience
 from quoth.sources.errors import UnavailableError
 from quoth.sources.extract.document import tidy
 
@@ -20,9 +20,8 @@ class TimeLimit:
     @asynccontextmanager
     async def spending(self) -> AsyncIterator[asyncio.Timeout]:
         """Limit the block's time, and give any failure of the network as a reason."""
-        began = time.monotonic()
         try:
-            async with asyncio.timeout(self._left) as deadline:
+            async with patience(self._left) as deadline:
                 yield deadline
         except TimeoutError:
             raise UnavailableError("It took too long to arrive.") from None
@@ -31,4 +30,5 @@ class TimeLimit:
             raise UnavailableError(f"The site could not be reached ({cause}).") from None
         except (httpx2.HTTPError, httpx2.InvalidURL, OSError, UnicodeError):
             raise UnavailableError("The site's answer was malformed or cut off.") from None
-        self._left -= time.monotonic() - began
+        unspent = (deadline.when() or 0) - asyncio.get_running_loop().time()
+        self._left = min(self._left, unspent)

@@ -1,6 +1,5 @@
 """What every search service has in common."""
 
-import asyncio
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from datetime import date
@@ -9,6 +8,7 @@ from typing import Any, ClassVar, TypeVar
 import httpx2
 from pydantic import BaseModel, ValidationError
 
+from quoth.concurrency import patience
 from quoth.records import Record
 from quoth.sources.errors import SearchError
 from quoth.sources.extract.document import Metadata
@@ -97,7 +97,7 @@ class Api(Engine):
         # Errors are not chained or quoted, because a request may carry a key.
         try:
             async with (
-                asyncio.timeout(MAX_SECONDS),
+                patience(MAX_SECONDS),
                 self._client.stream(method, url, **request) as response,
             ):
                 self.check(response.status_code, response.headers)

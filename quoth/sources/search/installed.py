@@ -1,13 +1,12 @@
 """Search engines that other packages provide."""
 
-import asyncio
 import inspect
 from datetime import date
 from importlib.metadata import entry_points
 
 from pydantic import TypeAdapter
 
-from quoth.concurrency import in_network_thread
+from quoth.concurrency import in_network_thread, patience
 from quoth.settings.sources import ENGINE_GROUP
 from quoth.sources.errors import SearchError
 from quoth.sources.search.engine import Engine, SearchResult
@@ -23,7 +22,7 @@ class Installed(Engine):
 
     async def search(self, query: str, since: date | None) -> list[SearchResult]:
         try:
-            async with asyncio.timeout(_MAX_SECONDS):
+            async with patience(_MAX_SECONDS):
                 found = await in_network_thread(lambda: self._call(query, since))
                 found = await found if inspect.isawaitable(found) else found
             return [SearchResult(url=url) for url in TypeAdapter(list[str]).validate_python(found)]

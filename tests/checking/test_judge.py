@@ -94,6 +94,7 @@ async def test_each_kind_of_sentence_stands_as_what_it_is(
             "E1.5 reasoned = 1000; 90/1000",
             ("1000 = 1000", "90/1000 = 0.09"),
         ),
+        ("A year is 90 × 365 = 32,850 [E1].", "E1.5 reasoned = 90×365", ("90×365 = 32850",)),
         ("It rose by $310 million [E6].", "E6.2 reasoned = 4,210 - 3900", ("4210 - 3900 = 310",)),
         ("Your 30 homes get 3 MW each [E1].", "E1.5 R reasoned = 90/30", ("90/30 = 3",)),
         (

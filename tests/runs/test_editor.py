@@ -1,8 +1,16 @@
 """How a report is written: by one editor who sees everything, and follows its findings."""
 
 import shutil
+from datetime import date
 from pathlib import Path
 
+from quoth.handoffs import Brief, Plan
+from quoth.retrieval.ledger import Ledger
+from quoth.retrieval.passages import cut
+from quoth.team.editor.material import Material
+from quoth.team.editor.tools import EditorTools, Help
+from quoth.team.quotes import question_from_line
+from tests.finding.samples import heading, snapshot
 from tests.support.chat import ScriptedModel, calls, calls_all, computed, fails, says
 from tests.support.judge import judge
 from tests.support.site import TOPIC
@@ -152,3 +160,18 @@ async def test_the_same_sentence_about_two_subjects_stands_under_both(assistant_
 
     first, second = record_of(result)["sentences"]
     assert first["text"] == second["text"] and first["evidence"] != second["evidence"]
+
+
+def test_the_editor_can_search_the_rest_of_a_source(assistant):
+    library = assistant.library
+    glaze = "Glaze is mixed from feldspar and ash."
+    manual = snapshot("Manual", "A kiln must cool.", heading("Glaze"), glaze)
+    library.snapshots.put(manual)
+    shown = Ledger().add(cut(manual)[0])
+    questions = [question_from_line("Kilns?")]
+    brief, plan = Brief(topic="Kilns"), Plan(title="Kilns", language="en", questions=questions)
+    material = Material(brief, plan, [[shown]], date(2026, 3, 14), None)
+    tools = EditorTools(material, Help(library.snapshots))
+
+    assert [each.text for each in tools.look("E1", find="feldspar")] == [glaze]
+    assert tools.look("E1", find="zebra") == []

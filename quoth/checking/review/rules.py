@@ -29,7 +29,9 @@ class ExactRules:
         lacking = missing_values(_numbers(self._text), given)
         worked = {each: working.giving(each) for each in lacking}
         self.working = tuple(dict.fromkeys(filter(None, worked.values())))
-        self.unsourced: list[Figure | Date] = [each for each in lacking if not worked[each]]
+        self.unsourced: list[Figure | Date] = [
+            each for each in lacking if not (worked[each] or working.has_constant(each))
+        ]
 
     @property
     def unsourced_text(self) -> list[str]:

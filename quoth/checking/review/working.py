@@ -38,6 +38,11 @@ class Working:
         """Return the working whose result is the figure or date, with that result."""
         return next(self._giving(stated), None)
 
+    def has_constant(self, stated: Figure | Date) -> bool:
+        """Whether it is a constant of one of the expressions, as 365 is in a formula shown."""
+        used = {Decimal(it) for expression in self._results for it in _NUMBER.findall(expression)}
+        return isinstance(stated, Figure) and not stated.unit and stated.value in used & _CONSTANTS
+
     def _giving(self, stated: Figure | Date) -> Iterator[str]:
         for expression, result in self._results.items():
             if len(_DAY.findall(expression)) == 1 and 1 <= result <= date.max.toordinal():

@@ -17,13 +17,15 @@ from quoth.handoffs import FollowUp
 from quoth.library.snapshots import Snapshots
 from quoth.prompts import show_evidence
 from quoth.records import digest
-from quoth.records.documents import Evidence, Passage
+from quoth.records.documents import Evidence, Passage, Snapshot
+from quoth.retrieval.keywords import KeywordIndex, bag, sought
 from quoth.retrieval.ledger import Ledger
-from quoth.retrieval.usable import around
+from quoth.retrieval.usable import around, usable
 from quoth.team.editor.material import Material
 
 MOST_FOLLOW_UPS = 6
 _PASSAGES_A_CALL = 8
+_FOUND = 4
 # Sections may be written at once, so each writer numbers its additions in a range of its own.
 _IDS_A_WRITER = 200
 _RESEARCH_SECONDS = 1800.0
@@ -66,12 +68,13 @@ class EditorTools:
             tools.append(Tool.of(self.request_research, timeout=_RESEARCH_SECONDS, replay=False))
         return tools
 
-    def look(self, id: str) -> list[Passage]:
-        """Read the text around a passage."""
+    def look(self, id: str, find: str = "") -> list[Passage]:
+        """Read the text around a passage or, with `find`, search its whole source for keywords."""
         if (item := self.ledger.get(id)) is None:
             raise ToolError(f"{id} is not one of your passages. Give an id that you were shown.")
-        snapshot = self._help.snapshots.get(item.passage.source.id)
-        return around(item.passage, snapshot) if snapshot else []
+        if (snapshot := self._help.snapshots.get(item.passage.source.id)) is None:
+            return []
+        return _holding(find, snapshot) if find else around(item.passage, snapshot)
 
     async def request_research(
         self, question: str, query: Annotated[str, Field(min_length=1)]
@@ -105,6 +108,13 @@ class EditorTools:
         # What a researcher put first and the editor has already is an answer too, and no news.
         new = [each for each in passages[: 2 * _PASSAGES_A_CALL] if each not in self.ledger]
         return [self.ledger.add(passage) for passage in new[:room]]
+
+
+def _holding(words: str, snapshot: Snapshot) -> list[Passage]:
+    passages = usable(snapshot)
+    index = KeywordIndex([bag(" ".join((*it.headings[-1:], it.with_heads()))) for it in passages])
+    scores = index.scores(index.weighed(sought(words)))
+    return [passages[at] for at in (-scores).argsort(kind="stable")[:_FOUND] if scores[at] > 0]
 
 
 def name_of(request: FollowUp) -> str:

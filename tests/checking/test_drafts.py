@@ -89,6 +89,7 @@ def test_sentences_end_by_the_rules_of_the_drafts_language():
         ("Two.\n\n## References\n\nA reference borrows [E1].", "A reference borrows."),
         ("Run:\n\n```\nls\n```\n[E1]\n\nMore [E1].", "More."),
         ("| Tool | Free |\n|---|---|\n| A | ✗ [E1] |", "✗"),
+        ("Take any os.PathLike value [E1].", "Take any os.PathLike value."),
         ("Use the blend (E85) with care [E1].", "Use the blend (E85) with care."),
     ],
 )

@@ -159,7 +159,9 @@ def _sentence_ends(inline: Inline, language: str) -> list[int]:
     # A closing quotation mark in mid-sentence is no full stop.
     cited = (at for at in after_stop if text[at - 1] != "”" or text[at - 2] in _FULL_STOPS)
     before_stop = (at + 1 for at in inline.cites if text[at : at + 2] in (". ", "? ", "! "))
-    found = (end for _, end in sentence_spans(text, language))
+    ends = (end for _, end in sentence_spans(text, language))
+    # A full stop with a letter straight after it is inside a name, such as os.PathLike.
+    found = (at for at in ends if not (text[at - 1] == "." and text[at : at + 1].isalpha()))
     return sorted({*found, *cited, *before_stop, *inline.marks, len(text)})
 
 

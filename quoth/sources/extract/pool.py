@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+from quoth.concurrency import patience
 from quoth.errors import UsageError
 from quoth.extras import require
 from quoth.sources.errors import UnavailableError, UnreadableError
@@ -127,7 +128,7 @@ async def _ask(process: Process, raw: Raw, seconds: float) -> _Reply:
     description = json.dumps(raw[1:]).encode()
     header = REQUEST.pack(round(seconds), len(description), len(raw.data))
     try:
-        async with asyncio.timeout(seconds):
+        async with patience(seconds):
             process.stdin.write(header + description)
             process.stdin.write(raw.data)
             await process.stdin.drain()

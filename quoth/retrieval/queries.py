@@ -4,12 +4,13 @@ import re
 from collections import Counter
 
 from quoth.retrieval.relevance import surprisal
+from quoth.text.language import language_of
 from quoth.text.sentences import sentence_spans
 from quoth.text.terms import CJK, STOP_WORDS
 
 _MAX_QUERY_CHARACTERS = 200
 _MAX_KEYWORDS = 12
-_MAX_FACETS = 6
+_MAX_FACETS = 10
 _A_STORY = 7
 
 _ASKING = (
@@ -20,9 +21,11 @@ _AUXILIARY = "is|are|do|does|did|can|should"
 _ASKS = re.compile(
     rf"\W*(?:{_ASKING}|{_AUXILIARY})\b|.*(?:什么|怎|如何|哪|多[少久]|[吗几]|(.)[不没]\1)", re.I
 )
+_TYPED_COMMA = r"(?<=[\u3400-\u9fff]) +(?=[\u3400-\u9fff])"
+"""Chinese has no spaces between its words, so one stands for a comma."""
 _NEXT_QUESTION = re.compile(
     rf"(?:,? (?:and|und|y|et)|[,:;]) (?=(?:{_ASKING})\b)"
-    rf"|(?:, and|[,:;]) (?=(?:{_AUXILIARY})\b)|[，；]"
+    rf"|(?:, and|[,:;]) (?=(?:{_AUXILIARY})\b)|[，；]|{_TYPED_COMMA}"
 )
 _JOINT = re.compile(r"[,:;，、：和或与]|\s(?:and|or|vs\.?|versus|und|oder|y|et|ou)\s")
 _OF_DOCUMENTS = re.compile(
@@ -117,6 +120,11 @@ def proper_names(text: str) -> list[str]:
     """Return the names, and the opening word too if it has a capital wherever it stands."""
     opening = [word for word in keywords(text)[:1] if text.startswith(word) and word.istitle()]
     return list(dict.fromkeys((*filter(is_name, opening), *names(text))))
+
+
+def sure_names(text: str) -> list[str]:
+    """Return the proper names, less those that may be only nouns: German gives each a capital."""
+    return [name for name in proper_names(text) if not name.istitle() or language_of(text) != "de"]
 
 
 def is_name(word: str) -> bool:

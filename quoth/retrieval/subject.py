@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from quoth.retrieval.keywords import bag, best, indexed_words
 from quoth.retrieval.pages import Page
 from quoth.retrieval.pool import Pool
-from quoth.retrieval.queries import keywords, names, proper_names
+from quoth.retrieval.queries import keywords, names, proper_names, sure_names
 from quoth.retrieval.relevance import surprisal
+from quoth.text.language import language_of
 from quoth.text.terms import CJK, coverage, stem, words
 
 _PLAIN_WORD = re.compile(r"(?<![\w.-])[a-z]{4,20}(?![\w-])")
@@ -25,12 +26,14 @@ def subject(text: str, pages: Sequence[Page]) -> list[str]:
     pool = Pool(pages)
     leading = [pool.passages[at] for at in best(pool.match(text), _LEADING)]
     places = [bag(passage.place) for passage in leading]
-    named = proper_names(text)
+    named = sure_names(text)
 
     def share(word: str) -> float:
         return sum(bag(word).keys() <= place.keys() for place in places) / (len(places) or 1)
 
-    own = [piece for word in keywords(text) for piece in _pieces(word)]
+    # German shows its nouns by their capitals, and its other words would pass for keywords.
+    telling = proper_names(text) if language_of(text) == "de" else keywords(text)
+    own = [piece for word in telling for piece in _pieces(word)]
     worth = {word: share(word) + _HEADLINED * (word in named) + (word in named[:2]) for word in own}
     kept = sorted(worth, key=lambda word: -worth[word])[:_MOST_WORDS]
     return _rejoined([word for word in worth if word in kept and worth[word] >= _HEADLINED])

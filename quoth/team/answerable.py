@@ -13,14 +13,15 @@ from quoth.records.documents import Passage, Source
 from quoth.retrieval.keywords import indexed_words
 from quoth.retrieval.pages import pages_of
 from quoth.retrieval.queries import (
+    facets,
     is_code,
     is_name,
     is_open_ended,
     keywords,
     names,
     parts,
-    proper_names,
     request,
+    sure_names,
     years,
 )
 from quoth.retrieval.ranking import JUDGED, judge
@@ -39,6 +40,8 @@ _FOR_ALL_ITS_WORDS = 4.0
 _NEARLY_AS_GOOD = 6.0
 _RARE = 24.0
 _OFTEN = 4
+_MOST = 0.6
+_JUDGED_AN_ITEM = 6
 _OWN = r"(?i:\b(?:my|our) (?:\S+ ){0,2}|我们?的 ?)[`'\"]?"
 _VERSION = re.compile(r"\b[A-Z][a-z]\w* (\d+\.\d+)\b")
 _FOR_WHOM = re.compile(r"\bfor (?:an? ([a-z]+)|([a-z]+(?:s|ren)))\W*$|\ban? ([a-z]+)['’]s")
@@ -124,16 +127,39 @@ class Asked:
             bare = judge(in_context(self.request, self.question, pages_of(read)), read)
             scores = list(map(max, scores, bare or scores))
         odds = {
-            each: score
-            + _FOR_ALL_ITS_WORDS * coverage(self.request, f"{each.place} {each.with_heads()}")
+            each: score + _FOR_ALL_ITS_WORDS * _share(self.request, each)
             for each, score in zip(read, scores, strict=True)
         }
+        if max(odds.values(), default=0) <= _DIRECTLY and not self._is_in_doubt:
+            odds = self.by_item | {it: odds[it] for it in odds if it not in self.by_item}
         for myth in [each for each in odds if is_disowned(each)]:
             # What corrects a myth comes next, and seldom repeats its words.
             after = [it for it in odds if it.source == myth.source and it.start > myth.start]
             for fact in sorted(after, key=lambda each: each.start)[:1]:
                 odds[fact] = max(odds[fact], odds[myth])
         return {each: score for each, score in odds.items() if not is_disowned(each)}
+
+    @cached_property
+    def by_item(self) -> dict[Passage, float]:
+        """The judge holds the rest of a list against a passage, so ask for each item by itself.
+
+        An item says little of its subject. So it keeps the list's lead-in and names, its answer
+        must have its words, and none counts unless two items are answered beyond doubt.
+        """
+        lead, _, listed = self.request.rpartition(": ")
+        fitting = [each for each in self.passages if self.is_on_subject(each)]
+        found: list[dict[Passage, float]] = []
+        for item in facets(listed) if self.names else ():
+            lacking = [name for name in self.names if name not in f"{lead} {item}"]
+            asked = " ".join(filter(None, (*lacking, lead and f"{lead}:", item.strip())))
+            read = [each for each in fitting if _share(item, each) > _MOST][:_JUDGED_AN_ITEM]
+            odds = {
+                each: score + _FOR_ALL_ITS_WORDS * _share(item, each)
+                for each, score in zip(read, judge(asked, read) or (), strict=False)
+            }
+            found.append({each: it for each, it in odds.items() if it > _DIRECTLY})
+        sure = [own for own in found if max(own.values(), default=0) > _DESPITE_A_DOUBT]
+        return {each: it for own in found for each, it in own.items()} if sure[1:] else {}
 
     def is_on_subject(self, passage: Passage) -> bool:
         text, source = passage.with_heads(), passage.source
@@ -183,7 +209,8 @@ class Asked:
     @cached_property
     def _is_in_doubt(self) -> bool:
         """Whether it asks for a version, or the passages lack what may well be its subject."""
-        is_dated = any(self.years & years(_written(it), spans=True) for it in self._odds)
+        read = self.passages[:JUDGED]
+        is_dated = any(self.years & years(_written(it), spans=True) for it in read)
         if (self.years and not is_dated) or _VERSION.search(self.request):
             return True
         if language_of(self.topic) == "de":
@@ -214,17 +241,20 @@ def is_disowned(passage: Passage) -> bool:
 
 
 def _subjects(text: str, leading: set[str]) -> list[str]:
-    """Return the names, but for the asker's own. German gives every noun a capital.
+    """Return the names, but for the asker's own.
 
     A passage may spell an abbreviation out, so that counts only if it opens a source's name.
     """
-    found = [
+    return [
         name
-        for name in proper_names(text)
+        for name in sure_names(text)
         if is_code(name) or not name.removesuffix("s").isupper() or name in leading
         if not re.search(_OWN + re.escape(name), text)
     ]
-    return [name for name in found if not name.istitle() or language_of(text) != "de"]
+
+
+def _share(asked: str, passage: Passage) -> float:
+    return coverage(asked, f"{passage.place} {passage.with_heads()}")
 
 
 def _written(passage: Passage) -> str:

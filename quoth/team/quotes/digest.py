@@ -89,7 +89,8 @@ def _opened(plan: Plan, answers: Sequence[Answer], *, more: bool) -> Digest:
     summary: list[Block] = []
     is_any_direct = any(answer.asked.is_answered_directly for _, answer in parts)
     for question, answer in parts:
-        is_near = is_any_direct and not answer.asked.is_answered_directly
+        asked = answer.asked
+        is_near = not (asked.is_answered_directly if is_any_direct else asked.is_answered)
         lack = words.gaps if not answer.opening else words.only_near if is_near and more else ""
         summary += [Paragraph((*strong(_heading(question)), *plain(lack)))] if parts[1:] else []
         summary += () if lack else _opening(answer, words)
@@ -101,7 +102,7 @@ def _is_remark(asked: Asked) -> bool:
     if is_question(asked.question) or not asked.topic.partition(asked.question)[0].strip():
         return False
     echoed = any(coverage(asked.question, it.text) > _IN_ITS_WORDS for it in asked.bearing)
-    return asked.question in asked.topic and not echoed
+    return asked.question in asked.topic and not (echoed or asked.by_item)
 
 
 def _opening(answer: Answer, words: Labels) -> Iterator[Block]:

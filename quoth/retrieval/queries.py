@@ -35,7 +35,7 @@ _OF_DOCUMENTS = re.compile(
     re.IGNORECASE,
 )
 _TOKEN = re.compile(r"(?:--?|\.)?\w(?:[\w.+#=-]*[\w+#])?")
-_POSSESSIVE = re.compile(r"['’](?:s|t|re|ve|ll|d|m)\b", re.IGNORECASE)
+_CONTRACTION = re.compile(r"\b[a-z]{1,8}n['’]t\b|['’](?:s|re|ve|ll|d|m)\b", re.IGNORECASE)
 _YEAR = re.compile(r"(\b(?:since|after|before|until|from|by) )?(?<![\d._$-])((?:19|20)\d\d)(?!\d)")
 _CODE = re.compile(r"^--\w|\w_\w|[a-z]{2}\.[a-z]{3}|^[A-Z]+-?(?!(?:19|20)\d\d$)\d{4,}$")
 
@@ -90,7 +90,7 @@ def facets(text: str) -> list[str]:
 
 def keywords(text: str) -> list[str]:
     """Return the words that carry meaning, as written. "US" and "vitamin A" keep their capitals."""
-    tokens = _TOKEN.findall(CJK.sub(r" \g<0> ", _POSSESSIVE.sub("", text)))
+    tokens = _TOKEN.findall(CJK.sub(r" \g<0> ", _CONTRACTION.sub("", text)))
     return [
         token
         for at, token in enumerate(tokens)
@@ -148,7 +148,7 @@ def is_open_ended(text: str) -> bool:
 
 
 def short_query(text: str) -> str:
-    """Return a short text as it is, and a long one's names and weightiest words in their order."""
+    """Return a short text as it is, and a long one's names and rarest words in their order."""
     line = " ".join(text.split())
     if len(line) <= _MAX_QUERY_CHARACTERS:
         return line
@@ -156,7 +156,7 @@ def short_query(text: str) -> str:
     counts = Counter(word.casefold() for word in found)
     distinct = list(dict.fromkeys(found))
     weightiest = sorted(
-        distinct, key=lambda word: (-counts[word.casefold()] - (word in named), -len(word))
+        distinct, key=lambda word: (-counts[word.casefold()] - (word in named), -surprisal(word))
     )
     kept = set(weightiest[:_MAX_KEYWORDS])
     return (" ".join(word for word in distinct if word in kept) or line)[:_MAX_QUERY_CHARACTERS]

@@ -56,3 +56,12 @@ def test_any_topic_gives_something_to_search_for(topic):
     assert all(
         all(each.queries) and each.queries for each in plan_from_topic(topic, "en").questions
     )
+
+
+def test_a_long_story_keeps_its_rare_word_however_short():
+    query = short_query(
+        "Yesterday morning my neighbour mentioned something interesting about building materials, "
+        "and apparently everybody around here believes their problems started because of a kiln. "
+        "I shouldn't worry, but what happens next?"
+    )
+    assert "kiln" in query.split() and "shouldn" not in query

@@ -189,8 +189,8 @@ def _verdicts_tool(claims: Sequence[Claim], parts: Parts) -> Tool:
         "1 E3.2 E5.1-3 supported": they say all of it.
         "2 E3.2 R reasoned = (80-50)/50; 2020-03-01 + 30": it follows from them. Give the
         arithmetic that yields each figure or date that they lack, even a supposed 10000.
-        "3 E3.2 advice": a recommendation or a practical step. They need not say it, only give its
-        reason, and none may oppose it.
+        "3 E3.2 advice": a recommendation whose reason they give, and none opposes. A fact inside
+        it that they lack, such as a symptom or a deadline, makes it unconfirmed.
         "4 E2.1 example": code whose options and functions they have.
         "5-7 transition": it asserts nothing beyond the sentences around it.
         "8 missing": it says what the sources lack.

@@ -50,7 +50,7 @@ def run(
     meter.UPSTREAM_TIMEOUT = PATIENCE_SECONDS
     with tempfile.TemporaryDirectory() as scratch:
         home = Path(scratch)
-        web = MiniWeb(Index(pages, pages.parent / "index.sqlite"), WEB, WEB_LATENCY * paced)
+        web = MiniWeb(Index(pages, pages.parent / "index.sqlite"), WEB, WEB_LATENCY)
         pace = (FIRST_TOKEN, WRITES_A_SECOND) if paced else (0, 0)
         pacer = _Pacer(METER, f"http://127.0.0.1:{MODEL}", home / "calls.jsonl", *pace)
         relay = Relay(MODEL, folder / "calls", replaying=paced)

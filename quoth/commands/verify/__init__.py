@@ -43,8 +43,8 @@ async def verify(
             f"{path} cites no source, so nothing in it can be checked. "
             "Citations may be links, footnotes, or numbers with a list of references."
         )
-    shelf = await load_cited(reading, library, open_web, emit, live=live)
-    auditor, sentences = Auditor(reading, shelf), []
+    sources = await load_cited(reading, library, open_web, emit, live=live)
+    auditor, sentences = Auditor(reading, sources), []
     # Only our own reports promise that every sentence has a source.
     uncited = [it for it in reading.claims if not (reading.record or auditor.references(it))]
     claims = _without_changes([it for it in reading.claims if it not in uncited], reading)
@@ -61,10 +61,10 @@ async def verify(
         report=path,
         sentences=tuple(sentences),
         uncited=tuple(it.sentence.text for it in uncited),
-        gone=(*dict.fromkeys(gone for each in reading.references for gone in shelf.gone(each)),),
-        unread=tuple(Skipped(url=url, reason=why) for url, why in sorted(shelf.unread.items())),
-        alerts=tuple(shelf.alerts),
-        unstored=(*dict.fromkeys(shelf.unstored),),
+        gone=(*dict.fromkeys(gone for each in reading.references for gone in sources.gone(each)),),
+        unread=tuple(Skipped(url=url, reason=why) for url, why in sorted(sources.unread.items())),
+        alerts=tuple(sources.alerts),
+        unstored=(*dict.fromkeys(sources.unstored),),
     )
 
 

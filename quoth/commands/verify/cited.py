@@ -71,53 +71,53 @@ async def load_cited(
     cited = [each for each in reading.references if each.url]
     if len({each.url for each in cited}) > MAX_SOURCES:
         raise UsageError(f"The report cites over {MAX_SOURCES} sources. Verify it in parts.")
-    shelf = await asyncio.to_thread(_from_archive, reading, library)
+    sources = await asyncio.to_thread(_from_archive, reading, library)
     wanted = []
     for reference in cited:
         url = reference.url or ""
-        is_file, is_stored = url.startswith("file:"), url in shelf.stored
+        is_file, is_stored = url.startswith("file:"), url in sources.stored
         if reference.id and not url.startswith(("http", "file:")):
             continue  # What a tool returned has no address to ask again.
         if is_file and not is_stored:
-            shelf.unread |= {url: _NOT_OURS} if live or not reference.id else {}
+            sources.unread |= {url: _NOT_OURS} if live or not reference.id else {}
         elif live or not (reading.record or (is_stored and (is_file or reference.quotes))):
             wanted.append(reference)
         elif not (is_stored or reference.id):
-            shelf.unread[url] = _NOT_STORED
+            sources.unread[url] = _NOT_STORED
     if wanted:
-        await _fetch(shelf, wanted, library, open_web, emit)
+        await _fetch(sources, wanted, library, open_web, emit)
     for alert in reading.record.alerts if reading.record else ():
-        page = shelf.fetched.get(alert.url)
-        if page and alert.stands_in(page.text) and alert not in shelf.alerts:
-            shelf.alerts.append(alert)
-    return shelf
+        page = sources.fetched.get(alert.url)
+        if page and alert.stands_in(page.text) and alert not in sources.alerts:
+            sources.alerts.append(alert)
+    return sources
 
 
 def _from_archive(reading: Reading, library: Library) -> CitedSources:
-    shelf = CitedSources(
+    sources = CitedSources(
         {item.id: item for item in reading.record.evidence} if reading.record else {}
     )
     snapshots: dict[str, Snapshot | None] = {}
     for reference in reading.references:
         url = reference.url or ""
-        if item := shelf.evidence.get(reference.id or ""):
+        if item := sources.evidence.get(reference.id or ""):
             source = item.passage.source
             if source.id not in snapshots:
                 snapshots[source.id] = library.snapshots.get(source.id)
             page = snapshots[source.id]
             if page is None:
-                shelf.unstored.append(url)
+                sources.unstored.append(url)
             elif item.passage.text not in page.text:
-                shelf.forged.add(item.id)
+                sources.forged.add(item.id)
         else:
-            page = shelf.stored.get(url) or library.snapshots.latest(url)
+            page = sources.stored.get(url) or library.snapshots.latest(url)
         if page:
-            shelf.stored[url] = page
-    return shelf
+            sources.stored[url] = page
+    return sources
 
 
 async def _fetch(
-    shelf: CitedSources,
+    sources: CitedSources,
     wanted: Sequence[Reference],
     library: Library,
     open_web: "OpenWeb",
@@ -132,16 +132,16 @@ async def _fetch(
 
     async def read(url: str) -> tuple[Alert, ...]:
         # A bare link does not say which text it was taken from.
-        before = shelf.text_cited(url) if quotes[url] else ""
+        before = sources.text_cited(url) if quotes[url] else ""
         reread = await Rereader(library, web, emit).reread(url, before, quotes[url])
         done.append(url)
         emit(Progress(text="Sources read", done=len(done), total=len(quotes)))
         if reread.page is None:
-            shelf.unread[url] = reread.alerts[0].text
+            sources.unread[url] = reread.alerts[0].text
         else:
-            shelf.fetched[url] = reread.page
+            sources.fetched[url] = reread.page
         return reread.alerts
 
     emit(Notice(text="Reading the report's sources."))
     async with open_web(WebView(reuse_after=now())) as web:
-        shelf.alerts += (alert for own in await all_of(map(read, quotes)) for alert in own)
+        sources.alerts += (alert for own in await all_of(map(read, quotes)) for alert in own)

@@ -12,7 +12,7 @@ from itertools import pairwise
 
 from quoth.publish.edits.numbering import as_in_file, continued
 from quoth.publish.edits.pairing import Pairing
-from quoth.publish.edits.units import Unit, edited_units, joined, own_units
+from quoth.publish.edits.units import TextUnit, edited_units, joined, own_units
 from quoth.records import Record, digest
 from quoth.text.terms import words
 
@@ -67,13 +67,13 @@ class Edits:
 
 
 class _Merge:
-    def __init__(self, edits: Edits, new: Sequence[Unit], label: str):
+    def __init__(self, edits: Edits, new: Sequence[TextUnit], label: str):
         self._edits, self._new, self._label = edits, new, label
         self._rewrite = Pairing.of_rewrite(edits.base, new)
         self._own = {it.key for at, it in enumerate(edits.file) if at not in edits.pairing.was}
         self.collisions: list[str] = []
 
-    def units(self) -> Iterator[Unit]:
+    def units(self) -> Iterator[TextUnit]:
         added = self._added()
         placed = [(unit, True) for unit in added[-1]]
         for at, unit in enumerate(self._edits.file):
@@ -93,7 +93,7 @@ class _Merge:
             missing = None if stays or unit.label in cited else moved_up
             yield from [] if missing else [moved_up]
 
-    def _now(self, at: int, unit: Unit) -> list[Unit]:
+    def _now(self, at: int, unit: TextUnit) -> list[TextUnit]:
         """Return what stands in the place of one of the file's units."""
         origin = self._edits.pairing.was.get(at)
         if origin is None:
@@ -118,19 +118,19 @@ class _Merge:
         self.collisions.append(unit.text)
         return [unit, *self._beside(new)]
 
-    def _beside(self, new: Unit) -> list[Unit]:
+    def _beside(self, new: TextUnit) -> list[TextUnit]:
         if new.text.startswith("|"):
-            return [Unit("\n", f"| {self._label}{new.text[1:]}", opens=True)]
+            return [TextUnit("\n", f"| {self._label}{new.text[1:]}", opens=True)]
         if new.is_code:
-            return [Unit("\n\n", self._label, opens=True), replace(new, lead="\n\n")]
+            return [TextUnit("\n\n", self._label, opens=True), replace(new, lead="\n\n")]
         if new.is_heading:
             return [replace(new, lead="\n\n")]
-        return [Unit(" ", f"{self._label} {new.text}", opens=False)]
+        return [TextUnit(" ", f"{self._label} {new.text}", opens=False)]
 
-    def _added(self) -> dict[int, list[Unit]]:
+    def _added(self) -> dict[int, list[TextUnit]]:
         """Return Quoth's new units, by the place in the file of the unit that each follows."""
-        added: dict[int, list[Unit]] = defaultdict(list)
-        after, missing, introductions = -1, None, list[Unit]()
+        added: dict[int, list[TextUnit]] = defaultdict(list)
+        after, missing, introductions = -1, None, list[TextUnit]()
         for to, unit in enumerate(self._new):
             origin = self._rewrite.was.get(to)
             place = self._already_there(unit, after) if origin is None else self._place(origin)
@@ -159,7 +159,7 @@ class _Merge:
                 missing, introductions = None, []
         return added
 
-    def _already_there(self, unit: Unit, after: int) -> int | None:
+    def _already_there(self, unit: TextUnit, after: int) -> int | None:
         """The user may have added the same, or Quoth itself before it was stopped."""
         file = self._edits.file
         near = (
@@ -179,7 +179,7 @@ class _Merge:
         is_moved = origin in self._edits.pairing.moved or origin in self._rewrite.moved
         return None if is_moved else self._edits.pairing.became.get(origin)
 
-    def _is_added(self, unit: Unit, origin: int | None) -> bool:
+    def _is_added(self, unit: TextUnit, origin: int | None) -> bool:
         """A struck sentence stays struck, even in new words. A notice that says more returns."""
         if origin is None:
             return unit.label is not None or _digest(unit.words) not in self._edits.struck
@@ -213,7 +213,7 @@ def _with_both_edits(old: str, *edited: str) -> str | None:
     return "".join(base)
 
 
-def _holds(units: Iterable[Unit], wanted: list[str]) -> bool:
+def _holds(units: Iterable[TextUnit], wanted: list[str]) -> bool:
     text = " ".join(
         word for unit in units if not (unit.is_reference or unit.is_notice) for word in unit.words
     )

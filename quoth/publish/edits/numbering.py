@@ -8,14 +8,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import count
 
-from quoth.publish.edits.units import CITATION, LISTED, Unit, likeness
+from quoth.publish.edits.units import CITATION, LISTED, TextUnit, likeness
 from quoth.publish.references import DOT
 
 _THE_SAME_NOTE = 0.4
 _OF_A_SOURCE = re.compile(r"\[.*?(?<!\\)\]\((\S+?)\)")
 
 
-def as_in_file(written: Sequence[Unit], file: Sequence[Unit]) -> list[Unit]:
+def as_in_file(written: Sequence[TextUnit], file: Sequence[TextUnit]) -> list[TextUnit]:
     """The user may have renumbered the footnotes, edited one, or given its number to their own."""
     numbers, fresh = _shared(written, file), _unused(*written, *file)
     theirs = {unit.label: unit for unit in file}
@@ -27,7 +27,7 @@ def as_in_file(written: Sequence[Unit], file: Sequence[Unit]) -> list[Unit]:
     return _renumbered(written, numbers)
 
 
-def continued(new: Sequence[Unit], earlier: Sequence[Unit]) -> list[Unit]:
+def continued(new: Sequence[TextUnit], earlier: Sequence[TextUnit]) -> list[TextUnit]:
     """A footnote that quotes other words is another footnote, and gets the next number."""
     numbers, fresh = _shared(new, earlier), _unused(*earlier)
     added = {it.label: next(fresh) for it in new if it.label and it.label not in numbers}
@@ -36,7 +36,7 @@ def continued(new: Sequence[Unit], earlier: Sequence[Unit]) -> list[Unit]:
     return [replace(it, text=next(notes).text) if it.label else it for it in units]
 
 
-def _shared(units: Sequence[Unit], others: Sequence[Unit]) -> dict[str, str]:
+def _shared(units: Sequence[TextUnit], others: Sequence[TextUnit]) -> dict[str, str]:
     labels: dict[str, dict[str, None]] = {}
     for other in others:
         if other.label and _is_number(other.label):
@@ -49,13 +49,13 @@ def _shared(units: Sequence[Unit], others: Sequence[Unit]) -> dict[str, str]:
     return numbers
 
 
-def _quotation(note: Unit) -> str:
+def _quotation(note: TextUnit) -> str:
     """The quote and its source without the dates that follow, or else the source's address."""
     text = " ".join(note.text.partition(":")[2].split())
     return found[1] if (found := _OF_A_SOURCE.match(text)) else text.partition(DOT)[0]
 
 
-def _unused(*units: Unit) -> Iterator[str]:
+def _unused(*units: TextUnit) -> Iterator[str]:
     used = (label for unit in units for label in (unit.label or "", *unit.cites))
     return map(str, count(max(map(int, filter(_is_number, used)), default=0) + 1))
 
@@ -64,14 +64,14 @@ def _is_number(label: str) -> bool:
     return bool(CITATION.fullmatch(f"[^{label}]"))
 
 
-def _renumbered(units: Sequence[Unit], numbers: Mapping[str, str]) -> list[Unit]:
+def _renumbered(units: Sequence[TextUnit], numbers: Mapping[str, str]) -> list[TextUnit]:
     def cite(found: re.Match[str]) -> str:
         return f"[^{numbers[found['number']]}]" if found["number"] in numbers else found.group()
 
     def list_under(found: re.Match[str]) -> str:
         return f"({numbers.get(found['number'], found['number'])})"
 
-    def text(unit: Unit) -> str:
+    def text(unit: TextUnit) -> str:
         return (
             LISTED.sub(list_under, unit.text) if unit.is_listed else CITATION.sub(cite, unit.text)
         )

@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
 
-from quoth.publish.edits.units import Unit, likeness
+from quoth.publish.edits.units import TextUnit, likeness
 
 _REWORDED = 0.5
 _REWORDED_AND_MOVED = 0.7
 
 
 class Pairing:
-    def __init__(self, old: Sequence[Unit], new: Sequence[Unit]):
+    def __init__(self, old: Sequence[TextUnit], new: Sequence[TextUnit]):
         self._old, self._new = old, new
         self.became: dict[int, int] = {}
         self.was: dict[int, int] = {}
@@ -27,10 +27,10 @@ class Pairing:
                 self._replaced.append((before, after))
 
     @classmethod
-    def of_edit(cls, old: Sequence[Unit], new: Sequence[Unit]) -> "Pairing":
+    def of_edit(cls, old: Sequence[TextUnit], new: Sequence[TextUnit]) -> "Pairing":
         """A user moves sentences, and may put wholly other words in one's place."""
 
-        def score(one: Unit, other: Unit) -> float:
+        def score(one: TextUnit, other: TextUnit) -> float:
             return likeness(one, other) + _REWORDED * bool(one.cites & other.cites)
 
         pairing = cls(old, new)
@@ -44,10 +44,10 @@ class Pairing:
         return pairing
 
     @classmethod
-    def of_rewrite(cls, old: Sequence[Unit], new: Sequence[Unit]) -> "Pairing":
+    def of_rewrite(cls, old: Sequence[TextUnit], new: Sequence[TextUnit]) -> "Pairing":
         """Of what Quoth moves, only a footnote, notice or byline is known again."""
 
-        def sameness(one: Unit, other: Unit) -> float:
+        def sameness(one: TextUnit, other: TextUnit) -> float:
             if one.is_reference or one.is_notice:
                 return one.key == other.key
             return likeness(one, other) if one.lists_facts and other.lists_facts else 0
@@ -57,13 +57,13 @@ class Pairing:
         pairing._find_reworded(lambda it, to: likeness(it, to) * (it.is_notice == to.is_notice))
         return pairing
 
-    def _find_moved(self, score: Callable[[Unit, Unit], float], least: float) -> None:
+    def _find_moved(self, score: Callable[[TextUnit, TextUnit], float], least: float) -> None:
         for at, to in self._best(range(len(self._old)), range(len(self._new)), score, least):
             self._add(at, to)
             if not any(at in before and to in after for before, after in self._replaced):
                 self.moved.add(at)
 
-    def _find_reworded(self, score: Callable[[Unit, Unit], float]) -> None:
+    def _find_reworded(self, score: Callable[[TextUnit, TextUnit], float]) -> None:
         for before, after in self._replaced:
             for at, to in self._best(before, after, score, _REWORDED):
                 paired = (it for it in before if it in self.became and it not in self.moved)
@@ -74,7 +74,7 @@ class Pairing:
         self,
         before: Iterable[int],
         after: Iterable[int],
-        score: Callable[[Unit, Unit], float],
+        score: Callable[[TextUnit, TextUnit], float],
         least: float,
     ) -> Iterator[tuple[int, int]]:
         """Yield the likeliest pairs first, for as long as both of their units are free."""
@@ -94,6 +94,6 @@ class Pairing:
         self.became[at], self.was[to] = to, at
 
 
-def _kind(unit: Unit) -> tuple[object, ...]:
+def _kind(unit: TextUnit) -> tuple[object, ...]:
     """A citation that was left behind is no rewording of the sentence that was cut."""
     return unit.label, unit.is_heading, unit.is_listed, bool(unit.words)

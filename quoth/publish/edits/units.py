@@ -34,7 +34,7 @@ _MOST_PIECES = 60
 
 
 @dataclass(frozen=True)
-class Unit:
+class TextUnit:
     lead: str
     """The space, and the marks of lists and quotations, that stand before it."""
     text: str
@@ -100,7 +100,7 @@ class Unit:
         """Whether it is a byline or the like, whose parts do not depend on each other."""
         return DOT in self.text and not (self.cites or self.is_code or self.is_listed)
 
-    def in_place_of(self, missing: "Unit") -> "Unit":
+    def in_place_of(self, missing: "TextUnit") -> "TextUnit":
         """Return it as it must begin when the unit before it is left out."""
         if not missing.opens:
             return self
@@ -111,12 +111,12 @@ class Unit:
         return replace(self, lead=f"{wider}\n{marks}")
 
 
-def own_units(text: str) -> list[Unit]:
+def own_units(text: str) -> list[TextUnit]:
     """Cut a text that Quoth wrote."""
     return [unit for line in _lines(text) for unit in ([line] if line.is_notice else _cut(line))]
 
 
-def edited_units(text: str, known: Container[str]) -> list[Unit]:
+def edited_units(text: str, known: Container[str]) -> list[TextUnit]:
     """Cut a text that may have been wrapped or added to, so as to give the `known` keys again."""
     pieces = [piece for line in _lines(text) for piece in _cut(line)]
     units, at = [], 0
@@ -130,16 +130,16 @@ def edited_units(text: str, known: Container[str]) -> list[Unit]:
     return units
 
 
-def joined(units: Iterable[Unit]) -> str:
+def joined(units: Iterable[TextUnit]) -> str:
     return "".join(unit.lead + unit.text for unit in units).removeprefix("\n\n")
 
 
-def likeness(one: Unit, other: Unit) -> float:
+def likeness(one: TextUnit, other: TextUnit) -> float:
     first, second = set(one.words), set(other.words)
     return 2 * len(first & second) / max(1, len(first) + len(second))
 
 
-def _lines(text: str) -> Iterator[Unit]:
+def _lines(text: str) -> Iterator[TextUnit]:
     """What follows the last line is left out."""
     text, end, is_closed = f"\n\n{text}", 0, True
     for line in _LINE.finditer(text):
@@ -147,11 +147,11 @@ def _lines(text: str) -> Iterator[Unit]:
         lead, own = text[end:start], text[start : line.end()].rstrip()
         is_quoted = ">" in lead and ">" not in text[text.rfind("\n", 0, end) + 1 : end][:4]
         opens = is_closed or is_quoted or lead.count("\n") > 1 or line["item"] or line["whole"]
-        yield Unit(lead, own, bool(opens))
+        yield TextUnit(lead, own, bool(opens))
         end, is_closed = start + len(own), bool(line["whole"])
 
 
-def _cut(line: Unit) -> Iterator[Unit]:
+def _cut(line: TextUnit) -> Iterator[TextUnit]:
     is_whole = line.is_reference or line.lists_facts or line.is_code
     if is_whole or line.text.startswith(("#", "|", "<!--")):
         yield line
@@ -161,7 +161,7 @@ def _cut(line: Unit) -> Iterator[Unit]:
         piece = line.text[start:end]
         if own := piece.strip():
             space = piece[: len(piece) - len(piece.lstrip())]
-            yield Unit(space, own, opens=False) if start else replace(line, text=own)
+            yield TextUnit(space, own, opens=False) if start else replace(line, text=own)
             start += len(space) + len(own)
 
 

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from quoth.checking.premise import TRANSLATING_MODEL
 from quoth.records.documents import Passage, Snapshot
-from quoth.retrieval.keywords import KeywordIndex, bag, scaled, sought
+from quoth.retrieval.keywords import KeywordIndex, bag, best, scaled, sought
 from quoth.retrieval.models.embedder import load_embedder
 from quoth.retrieval.usable import usable
 from quoth.text.language import language_of
@@ -25,13 +25,13 @@ class Lookup:
         """Where the citation quotes the page, the quotes show the place."""
         asked = " ".join(quotes) or statement
         scores = scaled(self._index.scores(self._index.weighed(sought(asked))))
-        order = (-scores).argsort(kind="stable")[:_MOST_EMBEDDED]
+        order = best(scores, _MOST_EMBEDDED)
         if len(order) > 1 and language_of(asked) != self._language:
             vectors = load_embedder(TRANSLATING_MODEL).embed(
                 [asked, *(self._texts[at] for at in order)]
             )
             likeness = vectors[1:] @ vectors[0] + _KEYWORDS_IN_TRANSLATION * scores[order]
-            order = order[(-likeness).argsort(kind="stable")]
+            order = order[best(likeness, count)]
         return [self._passages[at] for at in order[:count]]
 
     @cached_property

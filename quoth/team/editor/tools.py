@@ -18,7 +18,7 @@ from quoth.library.snapshots import Snapshots
 from quoth.prompts import show_evidence
 from quoth.records import digest
 from quoth.records.documents import Evidence, Passage, Snapshot
-from quoth.retrieval.keywords import KeywordIndex, bag, sought
+from quoth.retrieval.keywords import KeywordIndex, bag, best, sought
 from quoth.retrieval.ledger import Ledger
 from quoth.retrieval.usable import around, usable
 from quoth.team.editor.material import Material
@@ -114,7 +114,7 @@ def _holding(words: str, snapshot: Snapshot) -> list[Passage]:
     passages = usable(snapshot)
     index = KeywordIndex([bag(" ".join((*it.headings[-1:], it.with_heads()))) for it in passages])
     scores = index.scores(index.weighed(sought(words)))
-    return [passages[at] for at in (-scores).argsort(kind="stable")[:_FOUND] if scores[at] > 0]
+    return [passages[at] for at in best(scores, _FOUND) if scores[at] > 0]
 
 
 def name_of(request: FollowUp) -> str:

@@ -80,11 +80,11 @@ class ResearchTools:
     async def read(self, id: str, find: str = "") -> Visit:
         """Read on past a passage (P1), or follow a link (L1). `find` searches within that page."""
         fetched = await self.pages.collection.read(self.previews.url_of(id))
-        pages, (passage, *_) = await self.pages.take(fetched), [*self.previews.passages([id]), None]
+        pages, named = await self.pages.take(fetched), self.previews.passages([id])
         visit = await self._visit(pages, Query(find or self._question), fetched, urls=_urls(pages))
-        if passage is None or find or not fetched.snapshots:
+        if find or not (named and fetched.snapshots):
             return visit
-        next_to = await asyncio.to_thread(around, passage, fetched.snapshots[0])
+        next_to = await asyncio.to_thread(around, named[0], fetched.snapshots[0])
         return visit.model_copy(update={"passages": tuple(next_to)})
 
     async def submit_findings(

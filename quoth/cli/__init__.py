@@ -1,13 +1,10 @@
 """The command line. Commands parse their arguments, call `Assistant` and render what it gives."""
 
 import atexit
-import difflib
 import gc
 import io
-import shlex
 import sqlite3
 import sys
-from collections.abc import Collection
 from typing import Annotated, NoReturn
 
 import typer
@@ -31,7 +28,8 @@ from quoth.cli import (
     worker,
 )
 from quoth.cli.common import say, tell
-from quoth.errors import QuothError, UsageError
+from quoth.cli.slips import with_command
+from quoth.errors import QuothError
 
 # Looking for garbage among newly imported modules would take a third of a quick command's time.
 GC_THRESHOLD = 50_000
@@ -80,28 +78,6 @@ def _options(
     ] = False,
 ) -> None:
     pass
-
-
-def with_command(arguments: list[str], commands: Collection[str]) -> list[str]:
-    """Read a bare topic as `research TOPIC`, unless it looks like a slip: runs cost money."""
-    if not arguments or arguments[0] in (*commands, "-h", "--help", "--version"):
-        return arguments
-    first = arguments[0]
-    if first.lower() in ("help", "version"):
-        return [f"--{first.lower()}"]
-    *_, before, last = "", *arguments
-    if first.startswith("-") and last in commands and before not in ("--sources", "--plan"):
-        raise UsageError(
-            f"A command comes before its options: quoth {last} {shlex.join(arguments[:-1])}\n"
-            f'To research that word, run: quoth research "{last}"'
-        )
-    near = difflib.get_close_matches(first.lower(), commands, n=1, cutoff=0.75)
-    if near and not first.startswith("-") and " " not in first:
-        raise UsageError(
-            f"There is no command `{first}`. Did you mean `quoth {near[0]}`? "
-            f'To research that word, run: quoth research "{first}"'
-        )
-    return ["research", *arguments]
 
 
 def main() -> None:

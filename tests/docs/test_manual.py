@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from quoth import Assistant
-from quoth.cli import with_command
+from quoth.cli.slips import with_command
 from tests.docs.reference import DOCS, GROUPS, commands, rewritten
 from tests.support.site import TOPIC, Site
 

@@ -76,9 +76,10 @@ class ArchiveMethods(RunMethods):
             await asyncio.to_thread(notes.sync)
         return next(iter(await asyncio.to_thread(notes.store.named, target)), None)
 
-    async def notes_from(self, run: str) -> list[Note]:
-        """Return the notes that hold a run's findings."""
-        return await asyncio.to_thread(self.library.notes.filed_by, run)
+    async def notes_from(self, *runs: str) -> list[Note]:
+        """Return the notes that hold the findings of these runs."""
+        filed = (note for run in runs for note in self.library.notes.filed_by(run))
+        return list(dict.fromkeys(await asyncio.to_thread(list, filed)))
 
     async def note_problems(self) -> list[str]:
         """Say which files could not be read as notes when the folder was last seen, and why."""

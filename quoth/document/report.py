@@ -78,6 +78,8 @@ class Change(Record):
 
 class Report(Record):
     run: str
+    earlier_runs: tuple[str, ...] = ()
+    """The runs that wrote its earlier versions, oldest first."""
     topic: str
     title: str
     language: str
@@ -110,6 +112,19 @@ class Report(Record):
     alerts: tuple[Alert, ...] = ()
     """What the last update could not check, and new text in sources that may undo what is cited."""
     usage: Usage = Usage()
+
+    @property
+    def runs(self) -> tuple[str, ...]:
+        return (*self.earlier_runs, self.run)
+
+    @property
+    def origin(self) -> str:
+        """Its first run, by which it is known however it is changed, renamed or moved."""
+        return self.runs[0]
+
+    def rewritten_by(self, run: str) -> "Report":
+        earlier = tuple(each for each in self.runs if each != run)
+        return self.model_copy(update={"run": run, "earlier_runs": earlier})
 
     @property
     def body(self) -> Blocks:

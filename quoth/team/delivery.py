@@ -25,6 +25,11 @@ _held = ContextVar[Path | None]("the report that this task may write", default=N
 _POLL_SECONDS = 0.1
 
 
+def report_lock(library: Library, path: Path) -> BaseFileLock:
+    """Whoever changes a report's files holds this."""
+    return library.archive.lock(f"report-{digest(str(path.resolve()).casefold())}")
+
+
 @asynccontextmanager
 async def sole_writer(context: RunContext, path: Path) -> AsyncIterator[None]:
     """Wait until no other run, in any process, is changing the report.
@@ -35,7 +40,7 @@ async def sole_writer(context: RunContext, path: Path) -> AsyncIterator[None]:
     if _held.get() == path:
         yield
         return
-    lock = context.library.archive.lock(f"report-{digest(str(path).casefold())}")
+    lock = report_lock(context.library, path)
     if not _is_taken(lock):
         context.emit(Notice(text="Waiting for another run that is changing this report."))
         with context.budget.paused():

@@ -97,9 +97,8 @@ async def _revised(context: RunContext, old: Report, found: Survey) -> Report:
     revision = Rewrite(old, found.evidence, context)
     changes = await revision.rewrite()
     sections = (Section(heading=s.heading, parts=revision.revised(s.parts)) for s in old.sections)
-    return old.model_copy(
+    return old.rewritten_by(context.run.id).model_copy(
         update={
-            "run": context.run.id,
             "created": context.run.created,
             # What appeared while a search failed must still count as new the next time.
             "checked": old.checked if found.unchecked else now(),

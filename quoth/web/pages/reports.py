@@ -31,7 +31,7 @@ async def report(request: Request, name: str, served: Served) -> Response:
         title=reading.document.title,
         article=Markup(await asyncio.to_thread(to_fragment, reading.document)),
         run=run,
-        notes=await served.assistant.notes_from(run),
+        notes=await served.assistant.notes_from(*reading.record.runs if reading.record else ()),
         watch=next((each for each in watches if each.report == name), None),
     )
 

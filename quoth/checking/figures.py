@@ -9,11 +9,11 @@ from typing import Literal, cast
 from quoth.checking import numerals
 from quoth.checking.spelling import any_of
 from quoth.checking.units import Unit, unit_of, unit_pattern
+from quoth.text import amounts
+from quoth.text.amounts import LETTER_SCALES, MONEY
 
 Rounding = Literal["", "about", "above", "below"]
 
-MONEY = r"[$€£¥₹₩]|USD|EUR|GBP|JPY|CNY|RMB|INR|CHF"
-LETTER_SCALES = {"k": 10**3, "m": 10**6, "mm": 10**6, "b": 10**9, "t": 10**12}
 _SIGN = r"(?<![^\s(=:~\u3400-\u9fff])-(?=[\d.$€£¥₹])|\b(?:minus|negative) |零下|负"
 _COUNTER = "[个個种種次条條款章项位名台类层级份张本家座届倍人件套组步只部场例]"
 _RANGE = re.compile(r" ?(?:-|~|to|and|or|bis|und|à|到|至) ?")
@@ -88,12 +88,12 @@ def rounding_before(text: str, start: int) -> re.Match[str] | None:
 
 @cache
 def _pattern(language: str) -> re.Pattern[str]:
-    scales, unit = any_of(*numerals.scales(language)), unit_pattern(language)
+    scales, unit = any_of(*amounts.scales(language)), unit_pattern(language)
     return re.compile(
         rf"(?P<sign>{_SIGN})?(?:(?P<money>{MONEY}|百分之) ?(?P<late_sign>-)?)?"
         rf"(?:(?P<han>{numerals.MIXED_NUMBER}|{numerals.HAN_NUMBER})"
         rf"(?P<counter>(?= ?(?:{_COUNTER}|{unit})))?"
-        rf"|(?<![\d_])(?<!\d\.)(?P<digits>(?!(?<=\w)\.)(?:{numerals.DIGITS}))"
+        rf"|(?<![\d_])(?<!\d\.)(?P<digits>(?!(?<=\w)\.)(?:{amounts.DIGITS}))"
         r"(?:(?: ?[x×*] ?10\^|[eE])\+?(?P<power>-?\d\d?)\b|(?:st|nd|rd|th)\b)?"
         rf"|(?P<words>(?i:{numerals.spelled_pattern(language)})))"
         rf"(?:[ 多余-]?(?!{unit})(?P<scale>(?i:{scales}))(?![a-zà-ÿа-я])(?:(?<=Mio|Mrd|Tsd)\.)?"
@@ -108,7 +108,7 @@ def _read(match: re.Match[str], language: str) -> list[Figure]:
         return [Figure(each, *match.span(), Decimal(each)) for each in re.findall(r"\d+", digits)]
     if match["han"] and not _counts(match):
         return []
-    scale = numerals.scales(language).get((match["scale"] or "").lower(), 1)
+    scale = amounts.scales(language).get((match["scale"] or "").lower(), 1)
     scale *= LETTER_SCALES.get((match["letter"] or "").lower(), 1)
     size = Decimal(scale).scaleb(int(match["power"] or 0))
     last_place = size.scaleb(int(value.as_tuple().exponent) if value else 0)
@@ -146,7 +146,7 @@ def _value(match: re.Match[str], language: str) -> Decimal | None:
         return numerals.read_spelled(match["words"], language)
     if match["han"]:
         return numerals.read_han(match["han"])
-    return next(iter(numerals.read_digits(match["digits"], language)), None)
+    return next(iter(amounts.read_digits(match["digits"], language)), None)
 
 
 def _unit(match: re.Match[str], value: Decimal | None, language: str) -> Unit | None:

@@ -10,12 +10,12 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property, lru_cache
 
-from quoth.checking import numerals
 from quoth.checking.dates import Date, dates_in, months_named
 from quoth.checking.figures import Figure, figures_in
 from quoth.checking.readings import other_readings
 from quoth.checking.tables import scales_named, tables_in, unfigured, with_tabs
 from quoth.checking.units import CLOCK, PERCENT, Unit, conversions, units_named
+from quoth.text import amounts
 
 _LARGEST_COUNT = 12
 _SHARE_STEP = Decimal(5)
@@ -183,10 +183,10 @@ def _misreadings(numbers: Numbers) -> Iterator[Figure]:
     for figure in numbers.figures:
         if figure.places and not figure.is_year:
             yield from (replace(figure, unit=unit) for unit in units)
-        digits = re.search(numerals.DIGITS, figure.text)
+        digits = re.search(amounts.DIGITS, figure.text)
         if not digits or not figure.value:
             continue
-        others = {*numerals.read_digits(digits[0], numbers.language)} - {abs(figure.value)}
+        others = {*amounts.read_digits(digits[0], numbers.language)} - {abs(figure.value)}
         for value in others if re.fullmatch(r"\d+[.,]\d{3}", digits[0]) else ():
             yield replace(figure, value=value * figure.scale, places=(), is_version=False)
         for part in re.findall(r"\d+", digits[0]) if " " in digits[0] else ():

@@ -1,4 +1,4 @@
-"""The value of a number, whether it is written in digits or in words. The words are CLDR's."""
+"""The value of a number that is written in words. The words are CLDR's."""
 
 import re
 from collections.abc import Iterator
@@ -6,26 +6,12 @@ from contextlib import suppress
 from decimal import Decimal
 from functools import cache
 
-from babel import Locale
-from babel.numbers import get_decimal_symbol
 from unicode_rbnf import FormatPurpose, RbnfEngine
 from unicode_rbnf.engine import RbnfError
 
 from quoth.checking.spelling import any_of
+from quoth.text.amounts import scales
 
-_SCALES = {
-    12: "dozen dutzend",
-    10**2: "hundred hundert 百",
-    10**3: "tsd 千",
-    10**4: "万 萬",
-    10**5: "lakh",
-    10**6: "mn mln mio 百万 百萬",
-    10**7: "crore 千万 千萬",
-    10**8: "亿 億",
-    10**9: "bn bln mrd 十亿",
-    10**11: "千亿",
-    10**12: "tn trn 万亿",
-}
 _SPELLED = (*range(101), *range(200, 1000, 100))
 
 _HAN_DIGITS = {digit: value for value, digit in enumerate("零一二三四五六七八九")}
@@ -39,21 +25,7 @@ _DIGIT, _STEP = (f"[{''.join(each)}]" for each in (_HAN_DIGITS, _HAN_STEPS))
 HAN_NUMBER = rf"(?:{_DIGIT}|十)(?:{_DIGIT}|{_STEP}){{0,20}}(?:点{_DIGIT}{{1,9}}(?![十点分刻]))?"
 MIXED_NUMBER = r"(?:\d{1,4}[亿億万萬千])+\d{1,4}(?![\d.,])[千]?[万萬]?"
 """As in 1亿2000万."""
-DIGITS = r"\d{1,3}(?:[ ']\d{3}(?!\d))+(?:[.,]\d+)?|\d{1,40}(?:[.,]\d{1,40}){0,9}|\.\d{1,40}"
 _ROMAN = {"I": 1, "V": 5, "X": 10, "L": 50, "C": 100}
-
-
-@cache
-def scales(language: str) -> dict[str, int]:
-    """Return the words that multiply a number. A German Billion is an English trillion."""
-    found = {word: value for value, words in _SCALES.items() for word in words.split()}
-    for locale, width in (("en", "long"), (language, "short"), (language, "long")):
-        for patterns in Locale(locale).compact_decimal_formats[width].values():
-            for size, each in patterns.items():
-                word = " ".join(re.sub("[0'.]", "", each.pattern).lower().split())
-                if "0" in each.pattern and len(word) > word.isascii():
-                    found[word] = int(size) // 10 ** (each.pattern.count("0") - 1)
-    return found
 
 
 @cache
@@ -111,20 +83,6 @@ def read_spelled(text: str, language: str) -> Decimal:
             total, group = total + group, 0
     places = "".join(str(parts.get(word, 0)) for word in decimals.split())
     return Decimal(f"{total + group}.{places}")
-
-
-def read_digits(text: str, language: str) -> list[Decimal]:
-    """Return the readings, first that of the language: 1,000 has two, and 3.7.17 has none."""
-    point, comma = ",." if get_decimal_symbol(language) == "," else ".,"
-    text = re.sub("[ ']", "", text)
-    return [
-        Decimal(text.replace(group, "").replace(decimal, "."))
-        for group, decimal in ((comma, point), (point, comma))
-        if re.fullmatch(
-            rf"(?:(?!0)\d{{1,3}}(?:[{group}]\d{{2,3}})*[{group}]\d{{3}}|\d*)(?:[{decimal}]\d+)?",
-            text,
-        )
-    ]
 
 
 def read_han(text: str) -> Decimal:

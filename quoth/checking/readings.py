@@ -10,6 +10,7 @@ from quoth.checking import numerals
 from quoth.checking.figures import Figure, rounding_at
 from quoth.checking.spelling import any_of
 from quoth.checking.units import CLOCK, PERCENT, Unit, unit_of, unit_pattern
+from quoth.text import amounts
 
 _COUNTS = {"single": 1, "once": 1, "both": 2, "pair": 2, "couple": 2, "twice": 2, "doubled": 2}
 _COUNTS |= {"double": 2, "doubles": 2, "triple": 3, "tripled": 3, "thrice": 3, "beide": 2}
@@ -49,7 +50,7 @@ def _at(text: str, span: tuple[int, int], value: Decimal | int, unit: Unit | Non
 
 
 def _words(text: str, language: str) -> Iterator[Figure]:
-    known = _COUNTS | numerals.ordinals(language) | numerals.scales(language)
+    known = _COUNTS | numerals.ordinals(language) | amounts.scales(language)
     known = {word: value for word, value in known.items() if value <= 1000}
     spellings = any_of(*known).replace(r"\ ", "[ -]")
     for word in re.finditer(rf"(?<!\d )\b(?:{spellings})\b", text, re.IGNORECASE):
@@ -67,7 +68,7 @@ def _words(text: str, language: str) -> Iterator[Figure]:
 
 def _shares(text: str, figures: list[Figure], language: str) -> Iterator[Figure]:
     """As in "a third", "half a million", "a quarter of a point" and "one and a half years"."""
-    scales, unit = numerals.scales(language), unit_pattern(language)
+    scales, unit = amounts.scales(language), unit_pattern(language)
     of_what = re.compile(rf"(?: of)?(?: an?)? ?({any_of(*scales)})? ?({unit})?")
     joints = (" ", " and ", "个")
     wholes = {

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from quoth.checking import numerals
-from quoth.checking.figures import LETTER_SCALES, MONEY, figures_in
+from quoth.checking.figures import figures_in
 from quoth.checking.quotations import says_verbatim
 from quoth.checking.spelling import any_of
 from quoth.checking.units import units_named
+from quoth.text import amounts
+from quoth.text.amounts import LETTER_SCALES, MONEY
 
 _TABLE = re.compile(r"(?:^[^\t\n]*\t.*\n*(?:^[^\t\n]{1,120}:\n(?=.*\t))?){2,}", re.MULTILINE)
 _PIPE_ROW = re.compile(r"^ *\|(.*)\| *$", re.MULTILINE)
@@ -107,7 +108,7 @@ def _meant(value: str, own: list[str], outer: list[str], language: str) -> str:
         unit = "" if money else next(filter(None, (_unit(each, language) for each in heads)), "")
         scale = next((size for head in heads for size in scales_named(head, language)), 1)
         money, unit = (unit, "") if re.fullmatch(MONEY, unit) else (money, unit)
-        words = _NAMES | {size: word for word, size in numerals.scales(language).items()}
+        words = _NAMES | {size: word for word, size in amounts.scales(language).items()}
         word = (_NAMES if language == "en" else words).get(scale) or words.get(scale, "")
         rest = unit if unit == "%" else f" {word} {unit}".replace("  ", " ").rstrip()
     return f"{sign}{money.strip()}{amount['digits']}{rest}"
@@ -124,7 +125,7 @@ def _unit(head: str, language: str) -> str:
 @lru_cache(maxsize=1024)
 def scales_named(text: str, language: str) -> list[int]:
     """Return the scales that stand with no figure, as in "in millions", "£m" and "$'000"."""
-    known = {word: size for word, size in numerals.scales(language).items() if size >= 1000}
+    known = {word: size for word, size in amounts.scales(language).items() if size >= 1000}
     pattern = (
         rf"(?<![a-z])({any_of(*known)})s?(?![a-z])(?![克米瓦卡字])"
         rf"|(?:{MONEY}|\() ?({any_of(*LETTER_SCALES)})\b(?<!\(m)(?<!\(mm)(?<!\([bt])|{_THOUSANDS}"

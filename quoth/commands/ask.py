@@ -15,7 +15,7 @@ from quoth.retrieval.pages import Page, pages_of
 from quoth.retrieval.queries import facets
 from quoth.retrieval.ranking import Query, rank
 from quoth.retrieval.subject import in_context, respelt
-from quoth.team.allotment import allot
+from quoth.team.allotment import ROOM, allot
 from quoth.team.context import RunContext
 from quoth.team.editor import Editor, Manuscript
 from quoth.team.editor.material import Material
@@ -51,7 +51,7 @@ async def answer(context: RunContext) -> Result:
     ]
     ledger = Ledger()
     # Quotes cost no tokens, and the row that answers may be far down.
-    allotted = allot(topic, findings, "quick" if context.has_model("editor") else "deep")
+    allotted = allot(topic, findings, ROOM["quick" if context.has_model("editor") else "deep"])
     shares = [list(map(ledger.add, share)) for share in allotted]
     if not ledger:
         return Result(run=context.run.id, status="no_evidence", message=_UNKNOWN)

@@ -1,9 +1,13 @@
 """Choosing for coverage: the most worth in the room, with nothing said twice."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import zip_longest
+from typing import TypeVar
 
 from quoth.records.documents import Passage
 from quoth.text.terms import coverage, terms
+
+Item = TypeVar("Item")
 
 _LEVELLING = 5
 """The higher, the less a question's first choice outweighs its later ones."""
@@ -19,6 +23,11 @@ def votes(rankings: Iterable[Sequence[Passage]]) -> dict[Passage, float]:
         for place, passage in enumerate(ranking):
             worth[passage] = worth.get(passage, 0) + 1 / (place + _LEVELLING)
     return worth
+
+
+def in_turn(*rankings: Iterable[Item]) -> list[Item]:
+    """Return every ranking's first, then every ranking's second, and so on."""
+    return [it for row in zip_longest(*rankings) for it in row if it is not None]
 
 
 def select(

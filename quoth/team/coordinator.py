@@ -15,7 +15,7 @@ from quoth.handoffs import Brief, Findings, Plan, Result
 from quoth.records import now
 from quoth.records.steps import Shortfall
 from quoth.retrieval.ledger import Ledger
-from quoth.team.allotment import allot
+from quoth.team.allotment import ROOM, ROOM_TO_WRITE, allot
 from quoth.team.context import RunContext
 from quoth.team.delivery import deliver
 from quoth.team.editor import Editor, Manuscript
@@ -132,7 +132,8 @@ class Coordinator:
 
     def _material(self, plan: Plan, findings: Sequence[Findings]) -> Material:
         brief, ledger = self._brief, Ledger()
-        allotted = allot(brief.topic, findings, brief.depth)
+        room = ROOM_TO_WRITE if self._context.has_model("editor") else ROOM
+        allotted = allot(brief.topic, findings, room[brief.depth])
         shares = [[ledger.add(passage) for passage in share] for share in allotted]
         return Material(brief, plan, shares, self._run.created.date(), self._guidance)
 

@@ -2,13 +2,14 @@
 
 import asyncio
 from collections.abc import Sequence
-from itertools import chain, zip_longest
+from itertools import chain
 
 from quoth.concurrency import Start, all_of, together
 from quoth.handoffs import Assignment, Brief, Depth, Findings, FollowUp, Question, Scope
 from quoth.records.documents import Passage, Skipped
 from quoth.records.steps import Shortfall
 from quoth.retrieval.queries import short_query
+from quoth.retrieval.selection import in_turn
 from quoth.sources.fetch.urls import is_within
 from quoth.team.context import RunContext
 from quoth.team.guidance import Guidance
@@ -232,9 +233,8 @@ def _unread(skipped: Sequence[Skipped], remedy: str = "") -> Shortfall:
 
 
 def _merged(name: str, findings: Sequence[Findings]) -> Findings:
-    in_turn = chain.from_iterable(zip_longest(*(found.passages for found in findings)))
     # What one researcher missed, the other may have found.
     gaps = findings[0].gaps if findings and all(found.gaps for found in findings) else ()
     chosen = tuple(key for found in findings for key in found.chosen)
-    passages = tuple(filter(None, in_turn))
+    passages = tuple(in_turn(*(found.passages for found in findings)))
     return Findings(assignment=name, passages=passages, chosen=chosen, gaps=gaps)

@@ -65,7 +65,9 @@ def test_an_open_ended_request_ranks_everything():
 
 
 def allotted(topic, *found):
-    return allot(topic, [Findings(assignment="q", passages=tuple(it)) for it in found], "quick")
+    return allot(
+        topic, [Findings(assignment="q", passages=tuple(it)) for it in found], ROOM["quick"]
+    )
 
 
 def test_a_copy_is_dropped_but_a_different_figure_is_kept():

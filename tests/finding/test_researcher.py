@@ -1,6 +1,6 @@
 from quoth.handoffs import Assignment
 from quoth.retrieval.passages import cut
-from quoth.team.allotment import ROOM, allot
+from quoth.team.allotment import allot
 from quoth.team.quotes import question_from_line
 from quoth.team.reading import FetchedPages
 from quoth.team.researcher import research
@@ -113,9 +113,8 @@ async def test_a_source_that_the_model_rejects_stays_out(workspace):
 async def test_what_the_model_chose_reaches_the_editor_however_little_room_is_left(
     workspace, monkeypatch
 ):
-    monkeypatch.setitem(ROOM, "standard", 1)
     found = await chosen_by(workspace, Shelf(COOLING), calls("submit_findings", best=["P2", "P1"]))
-    [share] = allot(QUESTION, [found], "standard")
+    [share] = allot(QUESTION, [found], room=1)
     assert [passage.text for passage in share] == ["Fans do not help a kiln to cool.", KILN[1]]
 
 

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
-from itertools import chain, zip_longest
 
 from quoth.agent.budget import count_tokens
 from quoth.handoffs import Brief, Depth, Plan
 from quoth.records.documents import Evidence
 from quoth.retrieval.ledger import Ledger
+from quoth.retrieval.selection import in_turn
 from quoth.team.guidance import Guidance
 from quoth.team.quotes import Digest, digest
 from quoth.text.language import language_name
@@ -40,8 +40,7 @@ class Material:
     @property
     def best_first(self) -> list[Evidence]:
         """Each question's best in turn, so that a small window holds something on every one."""
-        in_turn = chain.from_iterable(zip_longest(*self.shares, self.added))
-        return list({item.id: item for item in in_turn if item}.values())
+        return list({item.id: item for item in in_turn(*self.shares, self.added)}.values())
 
     @property
     def ledger(self) -> Ledger:

@@ -16,10 +16,12 @@ from quoth.records.documents import Passage
 from quoth.retrieval.pages import Page
 from quoth.retrieval.queries import short_query
 from quoth.retrieval.ranking import Query
+from quoth.retrieval.selection import in_turn
 from quoth.retrieval.usable import around
 from quoth.team.reading import FetchedPages
 from quoth.team.researcher.effort import Effort
 from quoth.team.researcher.leads import best_links
+from quoth.team.researcher.nearby import nearby
 from quoth.team.researcher.previews import Previews
 from quoth.team.researcher.read_pages import ReadPages, Visit
 
@@ -30,6 +32,7 @@ _REOPENED_PAGES = 8
 _KEPT_OF_A_VISIT = 3
 _KEPT_UNCHOSEN = 5
 """Below this rank, a passage needs a source from which the model chose something."""
+_KEPT_NEARBY = 24
 _MAX_GAPS = 2
 
 
@@ -110,10 +113,12 @@ class ResearchTools:
             for rank, passage in enumerate(standing)
             if not chosen or rank < _KEPT_UNCHOSEN or passage.source.url in trusted
         )
+        read = await self.pages.pages([url for url in self.pages.urls if url in trusted])
+        near = filter(stands, nearby(list(chosen), read)[:_KEPT_NEARBY])
         skipped = {each.url: each for visit in self.pages.visits for each in visit.skipped}
         return Findings(
             assignment=self.pages.assignment.id,
-            passages=tuple({it.key: it for it in (*chosen, *ranked)}.values()),
+            passages=tuple({it.key: it for it in (*chosen, *in_turn(ranked, near))}.values()),
             chosen=tuple(passage.key for passage in chosen),
             gaps=tuple(filter(None, map(short_query, gaps)))[:_MAX_GAPS],
             searched=self.pages.searched,

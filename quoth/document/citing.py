@@ -25,11 +25,11 @@ def once_a_run(line: Line, *, loosely: bool) -> Line:
 
 
 def once_a_row(row: Line) -> Line:
-    """The last sentence cites for all. One that has a mark cites for itself."""
+    """The label cites for all, so that no figure seems to have a power. A mark cites for itself."""
     sharing = [at for at, sentence in enumerate(row) if not sentence.mark]
     numbers = tuple(sorted({number for at in sharing for number in row[at].citations}))
     return tuple(
-        it if it.mark else it.changed(citations=numbers if at == sharing[-1] else ())
+        it if it.mark else it.changed(citations=numbers if at == sharing[0] else ())
         for at, it in enumerate(row)
     )
 

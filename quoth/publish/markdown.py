@@ -45,7 +45,8 @@ def _spans(spans: Iterable[Span]) -> str:
 
 
 def _styled(style: Span, run: Iterable[Span], *, is_first: bool) -> str:
-    text = markup.join((markup.TextPiece(it.text, it.code) for it in run), opens_line=is_first)
+    pieces = (markup.TextPiece(it.text, it.code) for it in run)
+    text = markup.join(pieces, opens_line=is_first, prose=True)
     around = "~~" * style.struck + "**" * style.strong + "*" * style.emphasis
     text = f"{around}{text}{around[::-1]}"
     return f"[{text}]({style.url})" if style.url else text

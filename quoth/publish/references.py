@@ -24,7 +24,8 @@ _LONGEST_HEADING = 40
 def footnotes(report: Report, sentences: Iterable[Sentence]) -> list[Footnote]:
     """Return the footnotes that `sentences` need, numbered in order of first use.
 
-    What a model wrote has one for each source that anyone can open. Any other passage has its own.
+    What a model wrote has one for each source that anyone can open, or for each of its numbered
+    pages. Any other passage has its own.
     """
     evidence = {item.id: item for item in report.evidence}
     calculations = {item.id: item for item in report.calculations}
@@ -37,7 +38,7 @@ def footnotes(report: Report, sentences: Iterable[Sentence]) -> list[Footnote]:
         if item := evidence.get(cited):
             source = item.passage.source
             is_open = report.model is not None and not source.private and safe_url(source.url)
-            own = groups.setdefault(source.url if is_open else cited, [])
+            own = groups.setdefault(_address(item.passage) if is_open else cited, [])
             own.append(Quotation(item, excerpts(item, claims)))
         elif cited in calculations:
             groups[cited] = []
@@ -47,9 +48,9 @@ def footnotes(report: Report, sentences: Iterable[Sentence]) -> list[Footnote]:
             notes.append(_working(number, calculations[key], labels(report.language)))
         elif key in evidence:
             notes.append(_of_passage(number, own[0], report, is_first=latest(own) not in described))
-            described.add(latest(own))
         else:
-            notes.append(_of_source(number, own, report))
+            notes.append(_of_source(number, own, report, is_first=latest(own) not in described))
+        described.update([latest(own)] if own else [])
     return notes
 
 
@@ -74,8 +75,7 @@ def site_of(url: str) -> str:
 def place_of(passage: Passage, words: Labels) -> str:
     """Return the period that the source covers, the nearest heading, and the page or cells."""
     source = passage.source
-    page = (words.slide if source.slides else words.page).format(page=passage.page)
-    places = (source.period, _heading_of(passage), passage.page and page, passage.cells)
+    places = (source.period, _heading_of(passage), _page(passage, words), passage.cells)
     return DOT.join(one_line(str(it)) for it in (*places, passage.ocr and words.by_ocr) if it)
 
 
@@ -106,15 +106,17 @@ def _of_passage(number: int, quotation: Quotation, report: Report, *, is_first: 
     return Footnote(number, spans, (quotation.evidence.id,), (quotation,))
 
 
-def _of_source(number: int, quotations: list[Quotation], report: Report) -> Footnote:
+def _of_source(
+    number: int, quotations: list[Quotation], report: Report, *, is_first: bool
+) -> Footnote:
     quotations = sorted(quotations, key=_reading_order)
     source, words = latest(quotations), labels(report.language)
     passages = [it.evidence.passage for it in quotations]
-    places = _pages(passages, words) or _headings(passages)
+    places = _page(passages[0], words) or _headings(passages)
     spans = (
-        title_of(source),
+        replace(title_of(source), url=safe_url(_address(passages[0]))),
         *([Span(DOT + places)] if places else []),
-        *describe(source, words, report.created),
+        *(describe(source, words, report.created) if is_first or source.retracted else []),
     )
     listed = (
         (Span(_quoted(it) + (QUOTE_END + place if place else "”")),)
@@ -133,10 +135,13 @@ def _quoted(quotation: Quotation) -> str:
     return "“" + QUOTE_GAP.join(map(one_line, quotation.quotes))
 
 
-def _pages(passages: Sequence[Passage], words: Labels) -> str:
-    pages = [str(page) for page in sorted({it.page for it in passages if it.page})]
-    forms = (words.slide, words.slides) if passages[0].source.slides else (words.page, words.pages)
-    return forms[len(pages) > 1].format(page=", ".join(pages)) if pages else ""
+def _address(passage: Passage) -> str:
+    return deep_link(passage.source.url, page=passage.page)
+
+
+def _page(passage: Passage, words: Labels) -> str:
+    form = words.slide if passage.source.slides else words.page
+    return form.format(page=passage.page) if passage.page else ""
 
 
 def _headings(passages: Sequence[Passage]) -> str:

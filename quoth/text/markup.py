@@ -29,6 +29,8 @@ _SPECIAL = re.compile(
     """,
     re.VERBOSE,
 )
+_SPECIAL_IN_PROSE = re.compile(rf"(?!\$\d)(?:{_SPECIAL.pattern})", re.VERBOSE)
+"""A dollar sign before a digit closes no formula, so prices can stay as they are written."""
 _OPENS_A_BLOCK = re.compile(r"^(\d{1,9}(?=[.)](?: |$))|(?=[>+=:|]|-(?!\w)))")
 # Viewers link these unasked, whatever is escaped in them. As code they stay inert.
 _ADDRESS = re.compile(
@@ -79,11 +81,12 @@ def escape(text: str, *, code: bool = False) -> str:
     return join(code_pieces(text) if code else [TextPiece(one_line(text))])
 
 
-def join(pieces: Iterable[TextPiece], *, opens_line: bool = True) -> str:
+def join(pieces: Iterable[TextPiece], *, opens_line: bool = True, prose: bool = False) -> str:
     """Return one line of Markdown that shows `pieces`, and opens no heading, list or quote."""
     runs = groupby(_addresses_as_code(pieces), key=lambda piece: piece.code)
     texts = ((code, "".join(piece.text for piece in run)) for code, run in runs)
-    line = "".join(_code(text) if code else _SPECIAL.sub(r"\\\g<0>", text) for code, text in texts)
+    special = _SPECIAL_IN_PROSE if prose else _SPECIAL
+    line = "".join(_code(text) if code else special.sub(r"\\\g<0>", text) for code, text in texts)
     return _OPENS_A_BLOCK.sub(r"\1\\", line) if opens_line else line
 
 

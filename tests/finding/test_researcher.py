@@ -110,12 +110,18 @@ async def test_a_source_that_the_model_rejects_stays_out(workspace):
     assert {passage.source.title for passage in found.passages} == {"Firing"}
 
 
-async def test_what_the_model_chose_reaches_the_editor_however_little_room_is_left(
-    workspace, monkeypatch
-):
+async def test_what_the_model_chose_reaches_the_editor_however_little_room_is_left(workspace):
     found = await chosen_by(workspace, Shelf(COOLING), calls("submit_findings", best=["P2", "P1"]))
     [share] = allot(QUESTION, [found], room=1)
     assert [passage.text for passage in share] == ["Fans do not help a kiln to cool.", KILN[1]]
+
+
+async def test_what_follows_a_chosen_passage_comes_with_it_though_it_shares_no_word(workspace):
+    exception = "Never do so with porcelain."
+    kilns = (it for n in range(12) for it in (heading(f"Kiln {n}"), f"Kiln {n} must cool long."))
+    manual = snapshot("Manual", heading("Cooling"), KILN[1], heading("But"), exception, *kilns)
+    found = await chosen_by(workspace, Shelf(manual), calls("submit_findings", best=["P1"]))
+    assert exception in [passage.text for passage in found.passages[:4]]
 
 
 async def test_the_model_can_search_within_a_page_and_keeps_what_it_finds(workspace):

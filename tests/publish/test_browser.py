@@ -38,8 +38,8 @@ def open_report(browser, tmp_path):
     assert trouble == []
 
 
-def citation(page, sentence):
-    return page.locator(".sentence", has_text=sentence).locator(".cite").first
+def citation(page, sentence, within="article"):
+    return page.locator(f"{within} .sentence", has_text=sentence).locator(".cite").first
 
 
 def test_hovering_shows_the_words_behind_that_sentence_in_their_context(open_report):
@@ -110,7 +110,7 @@ def test_a_card_shows_only_the_passages_behind_the_sentences_that_it_serves(open
     expect(card.locator("blockquote")).to_have_count(1)
     expect(card).to_contain_text("To flush the basin")
     page.keyboard.press("Escape")
-    citation(page, "4%").click()
+    citation(page, "Orrin barrage", "table").click()
     expect(card.locator("mark")).to_contain_text(["240 MW on a spring tide"])
 
 
@@ -119,7 +119,7 @@ def test_a_citation_lights_up_every_sentence_that_it_serves(open_report):
     citation(page, "Wait for the ebb").click()
     expect(page.locator(".active .words")).to_have_text(["Wait for the ebb."])
     page.keyboard.press("Escape")
-    citation(page, "4%").click()
+    citation(page, "Orrin barrage", "table").click()
     expect(page.locator(".active .words")).to_have_text(["Orrin barrage", "240 MW", "4%"])
     page.keyboard.press("Escape")
     expect(page.locator(".active")).to_have_count(0)

@@ -19,7 +19,7 @@ FIXTURES = Path(__file__).parents[1] / "fixtures"
 WALL, BIRDS = source("wall", "Tides · The wall"), source("birds", "Tides · Birds")
 LOG = source("log", "Logbook", url="file:///home/ann/log.txt", private=True)
 EVIDENCE = (
-    evidence("E1", WALL, "The wall is long.", page=50),
+    evidence("E1", WALL, "The wall is long.", page=21),
     evidence("E2", WALL, "The wall has gates.", page=21),
     evidence("E3", BIRDS, "Dunlin are fewer.", "Waders"),
     evidence("E4", LOG, "The gates stick."),
@@ -53,7 +53,7 @@ def unvouched(reading):
 def test_a_run_a_list_and_a_row_each_cite_once():
     assert "It is very long. It has some gates. It drove the dunlin off.[^1][^2]\n" in MARKDOWN
     assert "Know this:[^1]\n\n- Gates exist.\n- Dunlin left.[^2]\n" in MARKDOWN
-    assert "| Gates | Yes | Few[^1][^2] |\n| Length | Yes | Much[^1] |" in MARKDOWN
+    assert "| Gates[^1][^2] | Yes | Few |\n| Length[^1] | Yes | Much |" in MARKDOWN
 
 
 def test_neighbours_share_a_citation_only_while_it_stays_short():
@@ -99,14 +99,28 @@ def test_a_marked_sentence_cites_for_itself_alone():
 def test_a_public_source_has_one_footnote_and_its_quotes_come_last():
     body, _, end = MARKDOWN.partition("\n## How this report was checked\n\n<details>\n\n")
     assert re.findall(r"^\[\^.*", body, re.MULTILINE) == [
-        "[^1]: [Tides · The wall](https://wall.example/page) · pp. 21, 50 · retrieved 2026-03-14",
+        "[^1]: [Tides · The wall](https://wall.example/page#page=21) · p. 21"
+        " · retrieved 2026-03-14",
         "[^2]: [Tides · Birds](https://birds.example/page) · Waders · retrieved 2026-03-14",
     ]
     assert (
-        "- (1) “The wall has gates.” — p. 21\n- (1) “The wall is long.” — p. 50\n"
+        "- (1) “The wall is long.” — p. 21\n- (1) “The wall has gates.” — p. 21\n"
         "- (2) “Dunlin are fewer.” — Waders\n\n</details>\n"
     ) in end
     assert not re.search(r"^(## |\[\^)", end, re.MULTILINE)
+
+
+def test_each_page_of_a_document_is_cited_by_itself_and_reads_back():
+    far = evidence("E6", WALL, "The wall cost much.", page=50)
+    parts = paragraph(LONG), paragraph(claim("It was dear.", "E6"))
+    markdown = to_markdown(compose(sample := report(*parts, evidence=(*EVIDENCE, far))))
+    assert "[^2]: [Tides · The wall](https://wall.example/page#page=50) · p. 50\n" in markdown
+    assert unvouched(read_markdown(markdown, sample)) == []
+    assert unvouched(read_markdown(markdown.replace("dear.[^2]", "dear.[^1]"), sample))
+
+
+def test_prices_are_not_escaped_and_open_no_formula():
+    assert r"From $5 to $6, or \$x\$." in written(paragraph(claim("From $5 to $6, or $x$.", "E1")))
 
 
 def test_private_passages_and_quote_mode_keep_their_quotes_in_footnotes():
@@ -133,8 +147,8 @@ def test_each_sentence_reads_back_with_its_own_passages(text):
     [
         ("off.[^1][^2]", "off.", [LONG.text, GATES.text, DUNLIN.text]),
         ("this:[^1]", "this:[^2]", ["Know this:", "Gates exist."]),
-        ("Much[^1]", "Much[^2]", ["Length", "Yes", "Much"]),
-        ("birds.example", "other.example", [DUNLIN.text, "Dunlin left.", "Few"]),
+        ("Length[^1]", "Length[^2]", ["Length", "Yes", "Much"]),
+        ("birds.example", "other.example", [DUNLIN.text, "Dunlin left.", "Gates", "Few"]),
         ("drove the dunlin", "drove the birds", ["It drove the birds off."]),
     ],
 )
@@ -157,7 +171,7 @@ def test_an_update_keeps_each_source_s_number_and_lists_its_quotes_under_it(tmp_
     publish(SAMPLE.model_copy(update={"summary": (news, *SAMPLE.summary)}), path)
     text = path.read_text("utf-8")
     assert "Birds come first.[^2]" in text and "[^2]: [Tides · Birds]" in text
-    assert sorted(re.findall(r"- \(\d.*", text)) == re.findall(r"- \(\d.*", MARKDOWN)
+    assert sorted(re.findall(r"- \(\d.*", text)) == sorted(re.findall(r"- \(\d.*", MARKDOWN))
     assert unvouched(read_report(path)) == ["Mine."]
 
 

@@ -60,7 +60,7 @@ def test_a_changed_figure_loses_its_verdict_and_keeps_its_citation():
         (f"{NEAP}[^1]", f"{NEAP}[^2]", [NEAP]),
         (f"{NEAP}[^1]", NEAP, [NEAP]),
         (f"{NEAP}[^1]", f"It is old. {NEAP}[^1] It is grey.", ["It is old.", "It is grey."]),
-        ("| 60 MW[^2]", "| 60 MW or more[^2]", ["60 MW or more"]),
+        ("| 60 MW |", "| 60 MW or more |", ["60 MW or more"]),
         (" *(unconfirmed)*", "", ["Lagoons are cheaper to insure."]),
         (
             "ebb\n```",

@@ -53,7 +53,7 @@ def report(
 
 
 def is_report(request):
-    return "what the best professional" in request.text
+    return "Write as the best professional" in request.text
 
 
 def script(**changes):

@@ -33,7 +33,7 @@ _PASSED = {
     "example": supported("The chat model found what this relies on in the sources."),
     "transition": supported("It asserts nothing of its own."),
     "missing": supported("It says what the sources lack."),
-    "advice": allowed("This is the writer's advice. No cited passage goes against it."),
+    "advice": allowed("This is the writer's advice. No passage goes against it."),
     "background": allowed("No source vouches for this."),
 }
 
@@ -189,9 +189,9 @@ def _verdicts_tool(claims: Sequence[Claim], parts: Parts) -> Tool:
         "1 E3.2 E5.1-3 supported": they say all of it.
         "2 E3.2 R reasoned = (80-50)/50; 2020-03-01 + 30": it follows from them. Give the
         arithmetic that yields each figure or date that they lack, even a supposed 10000.
-        "3 E3.2 advice": a recommendation whose reason they give, and none opposes. A fact inside
-        it that they lack, such as a symptom or a deadline, makes it unconfirmed.
-        "4 E2.1 example": code whose options and functions they have.
+        "3 advice": a recommendation that none opposes. Point only for a fact that it states, such
+        as a symptom or a deadline, and if they lack that fact it is unconfirmed.
+        "4 E2.1 example": code whose options and functions they have, everyday ones aside.
         "5-7 transition": it asserts nothing beyond the sentences around it.
         "8 missing": it says what the sources lack.
         "9 background": marked [B], and not opposed.

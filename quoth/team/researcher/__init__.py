@@ -39,8 +39,9 @@ async def _work(tools: ResearchTools, team: Team, *, use_model: bool) -> Finding
     routine, assignment = Routine(tools), tools.pages.assignment
     # A resumed run may have sources that were lacking, so it replays only what the web gave.
     replayed = _REQUESTS if assignment.scope == "web" else ()
-    opening = routine.opening()
-    if use_model and team.has_model("researcher"):
+    has_model = use_model and team.has_model("researcher")
+    opening = routine.opening(alone=not has_model)
+    if has_model:
         tools.opened = len(opening)
     task = Task(
         role="researcher",

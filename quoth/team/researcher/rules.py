@@ -19,12 +19,12 @@ class Routine:
         """The pages that had been read or tried when the last round began."""
         self._followed: set[str] = set()
 
-    def opening(self) -> list[Call]:
-        """Look in memory, then search for the question, and for the topic in the user's words."""
+    def opening(self, *, alone: bool) -> list[Call]:
+        """Look in memory and search. With no model to think of better words, try the user's too."""
         assignment = self._pages.assignment
         queries = list(map(short_query, assignment.question.queries))
         topic = short_query(assignment.topic)
-        if topic not in queries and self._tools.effort.aside_results:
+        if alone and topic not in queries and self._tools.effort.aside_results:
             self._pages.asides.add(topic)
             queries.append(topic)
         recall = [Call("recall", {})] if self._pages.recalled else []

@@ -32,8 +32,7 @@ def search(open_web, site):
 @pytest.fixture
 def impatient(monkeypatch):
     monkeypatch.setattr(hosts, "SLOW_SECONDS", 0)
-    for name in ("_GRACE_WITH_HALF", "_GRACE_WITH_SOME", "_TIMES_THE_USUAL"):
-        monkeypatch.setattr(gathering, name, 0)
+    monkeypatch.setattr(gathering, "_GRACE_SECONDS", 0)
 
 
 def late(answer):

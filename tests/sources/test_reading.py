@@ -42,8 +42,7 @@ async def test_only_as_many_pages_as_wanted_are_read_in_their_order(search, site
 
 async def test_the_next_result_takes_the_place_of_each_bad_one(search, site, monkeypatch):
     monkeypatch.setattr(hosts, "SLOW_SECONDS", 0.05)
-    monkeypatch.setattr(gathering, "_GRACE_WITH_HALF", 60)
-    monkeypatch.setattr(gathering, "_GRACE_WITH_SOME", 60)
+    monkeypatch.setattr(gathering, "_GRACE_SECONDS", 1)
     bad = {
         "/hang": hang,
         "/drip": without_end(b".", pause=0.01),
@@ -62,7 +61,7 @@ async def test_the_next_result_takes_the_place_of_each_bad_one(search, site, mon
 
 async def test_a_slow_page_is_left_behind_when_nothing_can_replace_it(search, site, monkeypatch):
     monkeypatch.setattr(hosts, "SLOW_SECONDS", 0.05)
-    monkeypatch.setattr(gathering, "_GRACE_WITH_HALF", 0)
+    monkeypatch.setattr(gathering, "_GRACE_SECONDS", 0)
     site.pages["/hang"] = hang
     site.results = ["/hang", "/barrage"]
 
@@ -74,11 +73,25 @@ async def test_a_slow_page_is_left_behind_when_nothing_can_replace_it(search, si
 
 async def test_a_slow_page_is_waited_for_when_there_is_no_other(search, site, monkeypatch):
     monkeypatch.setattr(hosts, "SLOW_SECONDS", 0)
-    monkeypatch.setattr(gathering, "_GRACE_WITH_SOME", 0)
+    monkeypatch.setattr(gathering, "_GRACE_SECONDS", 0)
     site.pages["/slow"] = lambda request: threading.Event().wait(0.1) or PAGES["/barrage"]
     site.results = ["/slow"]
 
     assert paths(site, await search()) == ["/slow"]
+
+
+@pytest.mark.parametrize("late", ["/barrage", "/mirror", "/error", "/wildlife"])
+async def test_the_same_pages_are_read_whichever_comes_last(search, site, monkeypatch, late):
+    monkeypatch.setattr(hosts, "SLOW_SECONDS", 0)
+    monkeypatch.setattr(gathering, "_GRACE_SECONDS", 60)
+    site.pages |= {"/mirror": PAGES["/barrage"], "/error": Reply(status=500)}
+    reply = site.pages[late]
+    site.pages[late] = lambda request: threading.Event().wait(0.3) or reply
+    site.results = ["/barrage", "/mirror", "/error", "/wildlife", "/costs"]
+
+    haul = await search(2)
+
+    assert (paths(site, haul), [*reasons(site, haul)]) == (GOOD[:2], ["/error"])
 
 
 async def test_copies_of_a_page_count_once(search, site):

@@ -1,6 +1,6 @@
 """`python -m tests.support.patient` is `quoth`, but that it gives up on no page for being slow.
 
-Otherwise two runs on a busy machine read different pages, whether or not one is disturbed.
+Otherwise two runs on a very busy machine read different pages, whether or not one is disturbed.
 """
 
 from contextlib import contextmanager
@@ -11,10 +11,7 @@ from quoth.cli import main
 
 @contextmanager
 def patience():
-    with (
-        patch("quoth.sources.fetch.hosts.SLOW_SECONDS", 600),
-        patch("quoth.sources.extract.pool._SLOW_SECONDS", 600),
-    ):
+    with patch("quoth.sources.fetch.hosts.SLOW_SECONDS", 600):
         yield
 
 

@@ -5,7 +5,7 @@ import json
 import os
 import sys
 from asyncio.subprocess import DEVNULL, PIPE, Process
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -22,7 +22,6 @@ _COMMAND = (sys.executable, "-P", "-m", "quoth.sources.extract.worker")
 MAX_SECONDS = 60
 _SECONDS_A_SCAN = 20
 _LARGE_BYTES = 2_000_000
-_SLOW_SECONDS = 2.0
 PROCESSES = max(2, min(4, os.cpu_count() or 1))
 
 
@@ -52,11 +51,11 @@ class Parsers:
     def warm(self) -> None:
         self._warming = self._warming or asyncio.create_task(self._start_spare())
 
-    async def parse(self, raw: Raw, on_slow: Callable[[], None] = lambda: None) -> Extracted:
+    async def parse(self, raw: Raw) -> Extracted:
         """Scans are read only in the user's own files: OCR would hold a search up for minutes."""
         is_large = len(raw.data) > _LARGE_BYTES or is_packed(raw.data[:SNIFFED_BYTES])
         seconds = self._max_seconds / (1 if is_large else 3)
-        reply = await self._parse(raw, seconds, on_slow)
+        reply = await self._parse(raw, seconds)
         if reply.scans and raw.url.startswith("file:"):
             reply = await self._with_ocr(raw, reply, seconds + _SECONDS_A_SCAN * reply.scans)
         if not reply.read:
@@ -72,17 +71,14 @@ class Parsers:
             await _end(self._scanner)
             self._scanner = None
 
-    async def _parse(self, raw: Raw, seconds: float, on_slow: Callable[[], None]) -> _Reply:
+    async def _parse(self, raw: Raw, seconds: float) -> _Reply:
         async with self._places:
             process = self._idle.pop() if self._idle else await self._start()
-            timer = asyncio.get_running_loop().call_later(_SLOW_SECONDS, on_slow)
             try:
                 reply = await _ask(process, raw, seconds)
             except BaseException:
                 await _end(process)
                 raise
-            finally:
-                timer.cancel()
             self._idle.append(process)
             return reply
 

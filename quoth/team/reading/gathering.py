@@ -1,14 +1,15 @@
-"""Reading a list of results until there are enough good pages, without waiting for bad ones."""
+"""Reading a list of results until there are enough good pages, without waiting for bad ones.
+
+Which pages are returned depends on what each result turns out to be, never on which came first.
+"""
 
 import asyncio
-import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
 from datetime import date
-from statistics import median
+from typing import NamedTuple
 
-from quoth.concurrency import cancel
+from quoth.concurrency import cancel, patience
 from quoth.records.documents import Skipped, Snapshot
 from quoth.sources.errors import ForgottenError, UnavailableError, UnreadableError
 from quoth.sources.search.engine import SearchResult
@@ -18,29 +19,14 @@ from quoth.team.reading.pages import Pages
 from quoth.text.terms import words
 
 _MIN_OWN_WORDS = 50
-# How long a site that is already slow is given, by how many of the wanted pages are in.
-_GRACE_WITH_HALF = 0.5
-_GRACE_WITH_SOME = 4.0
-# On a slow connection every page is slow, so none is dropped until it is slow beside the others.
-_TIMES_THE_USUAL = 2.0
-_MAX_SECONDS = 150.0
-_TICK = 0.1
+_GRACE_SECONDS = 3.0
+"""For a site that is already slow, once another page has shown that the connection is not."""
 
 
-@dataclass(eq=False)
-class _Attempt:
-    hit: SearchResult
-    began: float
-    task: asyncio.Task[None] = field(init=False)
-    seconds: float = 0.0
-    slow_since: float | None = None
+class _Outcome(NamedTuple):
     snapshot: Snapshot | None = None
-    substantial: bool = False
+    is_substantial: bool = False
     skipped: Skipped | None = None
-
-    @property
-    def pending(self) -> bool:
-        return not self.task.done()
 
 
 class Gathering:
@@ -51,119 +37,117 @@ class Gathering:
         self._query = query
         self._wanted = wanted
         self._since = since
-        self._attempts: dict[str, _Attempt] = {}
-        self._changed = asyncio.Event()
-        self._clock = 0.0
-        """Seconds spent waiting. Time in which this machine was too busy to look is left out."""
+        self._attempts: dict[str, asyncio.Task[_Outcome]] = {}
+        self._doubtful: set[str] = set()
+        """Results that are slow, or have come to nothing."""
+        self._ranked: Sequence[SearchResult] = ()
+        self._has_a_page = asyncio.Event()
 
     async def read(self, hits: Sequence[SearchResult]) -> FetchedPages:
-        hits = list({hit.url: hit for hit in hits}.values())
+        left = dict(enumerate({hit.url: hit for hit in hits}.values()))
+        outcomes: dict[int, _Outcome] = {}
         self._begin(hits[:1])  # It is read whatever the judge says.
-        judged = None
         try:
-            while self._clock < _MAX_SECONDS:
-                self._changed.clear()
+            while True:
+                self._ranked = await asyncio.to_thread(worth_reading, self._query, left)
+                chosen = self._ranked[: self._wanted]
+                self._begin(chosen)
+                for place in (place for place, hit in left.items() if hit in chosen):
+                    outcomes[place] = await self._attempts[left[place].url]
+                outcomes = dict(sorted(outcomes.items()))
+                if not (lost := _lost(outcomes) & left.keys()):
+                    return _fetched(list(outcomes.values()))
                 # A result that came to nothing must not keep others out by its promise.
-                left = {place: hit for place, hit in enumerate(hits) if not self._is_lost(hit)}
-                if left != judged:
-                    judged = left
-                    chosen = await asyncio.to_thread(worth_reading, self._query, left)
-                    self._begin(chosen[: self._wanted])
-                    continue
-                if not any(map(self._is_awaited, self._attempts.values())):
-                    break
-                began = time.monotonic()
-                with suppress(TimeoutError):
-                    await asyncio.wait_for(self._changed.wait(), _TICK)
-                self._clock += min(time.monotonic() - began, _TICK)
+                left = {place: hit for place, hit in left.items() if place not in lost}
         finally:
-            await cancel(attempt.task for attempt in self._attempts.values())
-        return await self._fetched([self._attempts[h.url] for h in hits if h.url in self._attempts])
+            self._ranked = ()
+            await cancel(self._attempts.values())
 
-    def _is_lost(self, hit: SearchResult) -> bool:
-        """Tell whether the result has failed, says little, is a copy of another, or has stalled."""
-        attempt = self._attempts.get(hit.url)
-        if attempt is None:
-            return False
-        if attempt.pending:
-            return attempt.slow_since is not None and not self._pages.is_arriving(hit.url)
-        return attempt not in self._good()
-
-    def _good(self) -> list[_Attempt]:
-        attempts = reversed(self._attempts.values())
-        return list(
-            {a.snapshot.source.id: a for a in attempts if a.snapshot and a.substantial}.values()
-        )
-
-    def _is_awaited(self, attempt: _Attempt) -> bool:
-        """Only a site is given up on, never a long document or this machine's own work."""
-        hit, good = attempt.hit, self._good()
-        if not attempt.pending:
-            return False
-        if attempt.slow_since is None or self._pages.is_arriving(hit.url):
-            return True
-        if not good:  # arXiv asks for 15 s between papers, and an abstract can stand in.
-            return not hit.abstract or self._clock < attempt.slow_since + _GRACE_WITH_SOME
-        best = next(each for each in self._attempts.values() if each.pending or each.substantial)
-        promises = is_document(hit) or tells_of_itself(self._query, hit)
-        if attempt is best and promises and not hit.abstract:  # An abstract can stand in.
-            return True
-        grace = (
-            _GRACE_WITH_HALF
-            if 2 * len(good) >= min(self._wanted, len(self._attempts))
-            else _GRACE_WITH_SOME
-        )
-        grace = 0 if len(good) >= self._wanted else grace
-        usual = median(each.seconds for each in good)
-        return self._clock < max(
-            attempt.slow_since + grace, attempt.began + _TIMES_THE_USUAL * usual
-        )
-
-    def _begin(self, hits: Sequence[SearchResult]) -> None:
+    def _begin(self, hits: Iterable[SearchResult]) -> None:
         for hit in hits:
             if hit.url not in self._attempts:
-                attempt = self._attempts[hit.url] = _Attempt(hit, self._clock)
-                attempt.task = asyncio.create_task(self._try(attempt))
-                attempt.task.add_done_callback(lambda _: self._changed.set())
+                self._attempts[hit.url] = asyncio.create_task(self._try(hit))
 
-    async def _try(self, attempt: _Attempt) -> None:
-        def on_slow() -> None:
-            attempt.slow_since = self._clock
-            self._changed.set()
+    def _doubt(self, hit: SearchResult) -> None:
+        """Send for a spare at once. It counts only if its turn comes."""
+        self._doubtful.add(hit.url)
+        self._begin([it for it in self._ranked if it.url not in self._doubtful][: self._wanted])
 
+    async def _try(self, hit: SearchResult) -> _Outcome:
         try:
-            snapshot = await self._pages.get(attempt.hit, on_slow)
+            outcome = self._weighed(hit, await self._get(hit))
         except ForgottenError:
-            return
+            outcome = _Outcome()
         except UnreadableError as error:
-            attempt.skipped = error.skipped(attempt.hit.url)
-            await self._fall_back(attempt)
-            return
-        attempt.seconds = self._clock - attempt.began
+            outcome = await self._from_abstract(hit, error.skipped(hit.url))
+        if outcome.is_substantial:
+            self._has_a_page.set()
+        else:
+            self._doubt(hit)
+        return outcome
+
+    async def _get(self, hit: SearchResult) -> Snapshot:
+        slow = asyncio.Event()
+        getting = asyncio.create_task(self._pages.get(hit, slow.set))
+        stalling = asyncio.create_task(self._stalled(hit, slow))
+        try:
+            await asyncio.wait((getting, stalling), return_when=asyncio.FIRST_COMPLETED)
+            if getting.done() or self._matters(hit):
+                return await getting
+            raise UnavailableError("It was too slow to wait for.")
+        finally:
+            await cancel((getting, stalling))
+
+    async def _stalled(self, hit: SearchResult, slow: asyncio.Event) -> None:
+        await slow.wait()
+        self._doubt(hit)
+        if not hit.abstract:  # arXiv asks for 15 s between papers, and an abstract can stand in.
+            await self._has_a_page.wait()
+        with suppress(TimeoutError):
+            async with patience(_GRACE_SECONDS):
+                await asyncio.Future()
+
+    def _matters(self, hit: SearchResult) -> bool:
+        """The best result is never given up on, nor a long document or this machine's own work."""
+        tasks = self._attempts.items()
+        best = next(url for url, it in tasks if not it.done() or _is_good(it))
+        promises = is_document(hit) or tells_of_itself(self._query, hit)
+        is_best = hit.url == best and promises and not hit.abstract
+        return is_best or self._pages.is_arriving(hit.url)
+
+    def _weighed(self, hit: SearchResult, snapshot: Snapshot) -> _Outcome:
         published = snapshot.source.published
         if self._since and published and published < self._since:
             reason = f"It was published on {published}, before {self._since}."
-            attempt.skipped = Skipped(url=attempt.hit.url, reason=reason)
-        else:
-            own_words = set(words(snapshot.text[:5_000])) - set(words(self._query))
-            attempt.snapshot, attempt.substantial = snapshot, len(own_words) >= _MIN_OWN_WORDS
+            return _Outcome(skipped=Skipped(url=hit.url, reason=reason))
+        own_words = set(words(snapshot.text[:5_000])) - set(words(self._query))
+        return _Outcome(snapshot, len(own_words) >= _MIN_OWN_WORDS)
 
-    async def _fall_back(self, attempt: _Attempt) -> None:
-        if attempt.skipped and (abstract := await self._pages.abstract(attempt.hit)):
-            attempt.snapshot, attempt.substantial = abstract, True
-            reason = f"{attempt.skipped.reason} Its abstract was read instead."
-            attempt.skipped = attempt.skipped.model_copy(update={"reason": reason})
+    async def _from_abstract(self, hit: SearchResult, skipped: Skipped) -> _Outcome:
+        if not (abstract := await self._pages.abstract(hit)):
+            return _Outcome(skipped=skipped)
+        reason = f"{skipped.reason} Its abstract was read instead."
+        return _Outcome(abstract, True, skipped.model_copy(update={"reason": reason}))
 
-    async def _fetched(self, attempts: Sequence[_Attempt]) -> FetchedPages:
-        for attempt in attempts:
-            if not attempt.task.cancelled():
-                attempt.task.result()  # Raises anything that was not the page's fault.
-            else:
-                attempt.skipped = UnavailableError("It was too slow to wait for.").skipped(
-                    attempt.hit.url
-                )
-                await self._fall_back(attempt)
-        ranked = sorted(attempts, key=lambda attempt: not attempt.substantial)
-        snapshots = {a.snapshot.source.id: a.snapshot for a in ranked if a.snapshot}
-        skipped = [attempt.skipped for attempt in attempts if attempt.skipped]
-        return FetchedPages(snapshots=tuple(snapshots.values()), skipped=tuple(skipped))
+
+def _is_good(attempt: asyncio.Task[_Outcome]) -> bool:
+    return not (attempt.cancelled() or attempt.exception()) and attempt.result().is_substantial
+
+
+def _lost(outcomes: dict[int, _Outcome]) -> set[int]:
+    """Return the places of results that failed, say little, or copy an earlier one."""
+    firsts = {
+        it.snapshot.text: place
+        for place, it in reversed(outcomes.items())
+        if it.snapshot and it.is_substantial
+    }
+    return outcomes.keys() - firsts.values()
+
+
+def _fetched(outcomes: Sequence[_Outcome]) -> FetchedPages:
+    snapshots: dict[str, Snapshot] = {}
+    for outcome in sorted(outcomes, key=lambda it: not it.is_substantial):
+        if outcome.snapshot:
+            snapshots.setdefault(outcome.snapshot.text, outcome.snapshot)
+    skipped = tuple(outcome.skipped for outcome in outcomes if outcome.skipped)
+    return FetchedPages(snapshots=tuple(snapshots.values()), skipped=skipped)

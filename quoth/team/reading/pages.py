@@ -41,17 +41,17 @@ class Pages:
         self._view = view
         self._loads = Shared[Snapshot]()
         self._slow = defaultdict[str, asyncio.Event](asyncio.Event)
-        self._by_text: dict[str, Snapshot] = {}
+        self._by_id: dict[str, Snapshot] = {}
         self._arriving: set[str] = set()
         self._named: set[str] = set()
 
     async def get(self, hit: SearchResult, on_slow: OnSlow = lambda: None) -> Snapshot:
         """Return the page, or raise `UnreadableError`."""
-        text = (await self._shared(canonical(hit.url), on_slow)).text
-        if hit.paper and _is_same_work(self._by_text[text].source, hit.paper):
-            self._by_text[text] = _with(self._by_text[text], **_known(hit.paper))
-            await asyncio.to_thread(self._store.put, self._by_text[text])
-        return self._by_text[text]
+        name = (await self._shared(canonical(hit.url), on_slow)).source.id
+        if hit.paper and _is_same_work(self._by_id[name].source, hit.paper):
+            self._by_id[name] = _with(self._by_id[name], **_known(hit.paper))
+            await asyncio.to_thread(self._store.put, self._by_id[name])
+        return self._by_id[name]
 
     async def get_named(self, hit: SearchResult) -> Snapshot:
         """Return a page that the user named. On their intranet, it is as private as a file."""
@@ -95,7 +95,7 @@ class Pages:
     async def _load(self, url: str) -> Snapshot:
         stored = await asyncio.to_thread(self._stored, url)
         if stored and self._needs_no_request(url, stored):
-            return self._by_text.setdefault(stored.text, stored)
+            return self._by_id.setdefault(stored.source.id, stored)
         if not stored:
             await self._refuse_forgotten(url)
         arriving = partial(self._arriving.add, url)
@@ -107,7 +107,7 @@ class Pages:
             snapshot = _confirmed(stored, answer.headers)
         else:
             snapshot = await self._read(url, answer, stored)
-        first = self._by_text.setdefault(snapshot.text, snapshot)
+        first = self._by_id.setdefault(snapshot.source.id, snapshot)
         await asyncio.to_thread(self._keep, url, snapshot)
         return first
 

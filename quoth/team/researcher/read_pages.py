@@ -101,7 +101,11 @@ class ReadPages:
 
     async def _pool(self, recalled: Sequence[Page]) -> list[Page]:
         read = await self.pages(self.urls)
-        return list({page.source.url: page for page in (*recalled, *read)}.values())
+        mirrored: dict[tuple[str, ...], Page] = {}
+        for page in {page.source.url: page for page in (*recalled, *read)}.values():
+            own = page.source.url * page.source.private  # Two leases may differ only in name.
+            mirrored.setdefault((own, *(passage.text for passage in page.passages)), page)
+        return list(mirrored.values())
 
     async def links(self, tried: Container[str]) -> list[Lead]:
         """Return the links to follow next, best first."""

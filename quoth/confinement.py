@@ -11,7 +11,8 @@ def confine(path: str | Path, root: Path, also: Iterable[Path] = ()) -> Path:
     """Return `path` with its links resolved, if it lies in `root` or in one of `also`.
 
     A relative path starts at `root`. Hidden files and `mcp.json` are refused, since they
-    hold secrets. The refusal is the same whether or not the file exists.
+    hold secrets, and so are the projects inside `root`. The refusal is the same whether or not
+    the file exists.
     """
     folders = [folder.resolve() for folder in (root, *also)]
     try:
@@ -25,4 +26,5 @@ def confine(path: str | Path, root: Path, also: Iterable[Path] = ()) -> Path:
     hidden = all(any(part.startswith(".") for part in place.parts) for place in places)
     if hidden or resolved.name.lower() == Workspace(root).mcp_servers.name:
         raise UsageError(f"{str(path)!r} is hidden, as it may hold secrets. Name another file.")
+    Workspace(root).refuse_foreign(resolved)
     return resolved

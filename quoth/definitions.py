@@ -73,10 +73,10 @@ Texts = Annotated[tuple[str, ...], BeforeValidator(_listed)]
 
 def choices(wrong: object, right: Iterable[str]) -> str:
     """Return what to write in place of an unknown name."""
-    names = list(right)
+    names = {name.lower(): name for name in right}
     if near := difflib.get_close_matches(str(wrong).lower(), names, n=1, cutoff=0.7):
-        return f"Did you mean `{near[0]}`?"
-    return f"Choose from: {', '.join(names)}." if names else "There are none."
+        return f"Did you mean `{names[near[0]]}`?"
+    return f"Choose from: {', '.join(names.values())}." if names else "There are none."
 
 
 def validated(kind: type[D], data: object, path: Path | str) -> D:

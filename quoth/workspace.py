@@ -1,12 +1,54 @@
-"""Where everything lives inside the user's workspace."""
+"""Where everything lives: the user's settings, and their work, which each project keeps apart."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
+
+from quoth.errors import UsageError
+
+MAIN = "main"
+"""The name of the workspace that is no project."""
 
 
 @dataclass(frozen=True)
 class Workspace:
-    root: Path
+    home: Path
+    """Holds the settings, the main workspace and the projects."""
+    name: str = MAIN
+
+    @cached_property
+    def root(self) -> Path:
+        return (self.projects / self.name).resolve() if self.is_project else self.home
+
+    @property
+    def is_project(self) -> bool:
+        return self.name != MAIN
+
+    @property
+    def projects(self) -> Path:
+        return self.home / "projects"
+
+    @property
+    def dotenv(self) -> Path:
+        return self.home / ".env"
+
+    @property
+    def roles(self) -> Path:
+        return self.home / "roles"
+
+    @property
+    def plugins(self) -> Path:
+        return self.home / "plugins"
+
+    @property
+    def mcp_servers(self) -> Path:
+        return self.home / "mcp.json"
+
+    @property
+    def preferences(self) -> Path:
+        """A project's own take the place of those that all share."""
+        own = self.root / "preferences.md"
+        return own if own.exists() else self.home / own.name
 
     @property
     def notes(self) -> Path:
@@ -25,24 +67,12 @@ class Workspace:
         return self.root / "reports"
 
     @property
-    def roles(self) -> Path:
-        return self.root / "roles"
-
-    @property
-    def plugins(self) -> Path:
-        return self.root / "plugins"
-
-    @property
-    def mcp_servers(self) -> Path:
-        return self.root / "mcp.json"
-
-    @property
     def uploads(self) -> Path:
         return self.root / "uploads"
 
     @property
-    def preferences(self) -> Path:
-        return self.root / "preferences.md"
+    def backups(self) -> Path:
+        return self.root / "backups"
 
     @property
     def lessons(self) -> Path:
@@ -57,3 +87,28 @@ class Workspace:
     def state(self) -> Path:
         """Locks and other working files, apart from the folders that users sync or delete."""
         return self.root / ".quoth"
+
+    def all_projects(self) -> list["Workspace"]:
+        """A folder that the user put in `projects/` for other reasons is not one."""
+        names = sorted((path.name for path in self.projects.glob("[!.]*")), key=str.casefold)
+        found = (Workspace(self.home, name) for name in names if name != MAIN)
+        return [each for each in found if each.state.is_dir() or each.archive.exists()]
+
+    def foreign_places(self) -> dict[Path, str]:
+        """Return where the other workspaces keep their work, with each one's name."""
+        places = {each.root: each.name for each in self.all_projects() if each != self}
+        if self.is_project:
+            main = Workspace(self.home)
+            work = (main.notes, main.reports, main.memory, main.uploads, main.backups, main.lessons)
+            places |= {place.resolve(): MAIN for place in work}
+        return places
+
+    def refuse_foreign(self, path: Path) -> None:
+        path = path.expanduser().resolve()
+        for place, owner in self.foreign_places().items():
+            if path.is_relative_to(place):
+                raise UsageError(f"{path}: {belongs_to(owner)}")
+
+
+def belongs_to(owner: str) -> str:
+    return f"It belongs to the project “{owner}”. Work in that project, or make a copy of it."

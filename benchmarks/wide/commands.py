@@ -33,6 +33,8 @@ async def exercise(stage):
         quoth(command)
     quoth("research", TOPIC, "--depth", "quick", "--fresh")
     quoth("batch", folder / "topics.txt", "--depth", "quick", "--fresh", "--again")
+    quoth("projects new", secrets.token_hex(4))
+    quoth("projects")
     quoth("ask", QUESTION)
     quoth("recall", QUESTION)
     quoth("trace", stage.run)

@@ -28,6 +28,8 @@ async def exercise(stage):
         for method in ("trace", "is_live", "notes_from"):
             await call(method, stage.run)
         await call("note_problems")
+        await call("new_project", secrets.token_hex(4))
+        await call("projects")
         await call("submit_ask", QUESTION)
         for method in ("verify", "submit_update", "update"):
             await call(method, stage.report)

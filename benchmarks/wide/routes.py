@@ -11,8 +11,16 @@ from quoth.web import api, pages
 from quoth.web.server import opened
 
 _PARTS = {
-    "/api": (api.runs, api.reports, api.notes, api.archive, api.watches),
-    "": (pages.runs, pages.reports, pages.notes, pages.archive, pages.watches, pages.sign_in),
+    "/api": (api.runs, api.reports, api.notes, api.archive, api.watches, api.projects),
+    "": (
+        pages.runs,
+        pages.reports,
+        pages.notes,
+        pages.archive,
+        pages.watches,
+        pages.sign_in,
+        pages.projects,
+    ),
 }
 
 
@@ -62,6 +70,7 @@ async def _change_the_archive(call, stage):
     edit = {**text, "text": "Second.", "base_revision": note["revision"]}
     await call("PUT /api/notes/{id}", note, json=edit)
     await call("POST /api/notes/{id}/restore", note, json={"revision": note["revision"]})
+    await call("POST /api/projects", json={"name": secrets.token_hex(4)})
     sent, named = stage.document(), stage.document()
     await call("POST /api/documents", files={"files": (sent.name, sent.read_bytes())})
     await call("POST /api/sources", json={"sources": [str(named)]})

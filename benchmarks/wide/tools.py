@@ -22,6 +22,7 @@ async def exercise(stage):
         await call("ask", question=QUESTION)
         await call("research", topic=TOPIC, depth="quick")
         await call("resume", run=(await assistant.submit(TOPIC, depth="quick")).id)
+        await call("projects")
         await call("read_note", name=stage.note)
         await call("save_note", title=secrets.token_hex(4), text="First.")
         await call("verify", report=str(stage.report))

@@ -84,6 +84,7 @@ class ResearchMethods(RunMethods):
         """
         from quoth.commands.verify import verify
 
+        self.workspace.refuse_foreign(Path(report))
         async with self._runner.team(on_event) if judge else nullcontext() as team:
             web = self._web(on_event)
             return await verify(Path(report), self.library, web, on_event, live=live, judge=team)
@@ -109,6 +110,7 @@ class ResearchMethods(RunMethods):
         from quoth.publish.versions import current_version
 
         path = (await asyncio.to_thread(Path(report).resolve)).with_suffix(".md")
+        self.workspace.refuse_foreign(path)
         record = await asyncio.to_thread(current_version, path)
         # Relative, so that a run resumed in a copy of the workspace updates the copy.
         if path.is_relative_to(self.workspace.root):

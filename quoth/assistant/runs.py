@@ -15,6 +15,7 @@ from quoth.errors import NotFoundError
 from quoth.events import Emit, ignore
 from quoth.handoffs import Result, Run
 from quoth.library import Library
+from quoth.projects import find_project
 from quoth.records import Record
 from quoth.records.steps import Step
 from quoth.settings import Settings
@@ -36,8 +37,18 @@ _WORK = {
 
 
 class RunMethods:
-    def __init__(self, home: str | Path | None = None, *, settings: Settings | None = None):
-        self.settings = settings or Settings.load(home)
+    def __init__(
+        self,
+        home: str | Path | None = None,
+        *,
+        project: str | None = None,
+        settings: Settings | None = None,
+    ):
+        self.settings = settings or Settings.load(home, project=project)
+        if settings and project is not None:
+            self.settings = replace(
+                settings, workspace=find_project(settings.workspace.home, project)
+            )
         self.workspace = self.settings.workspace
         self.library = Library(self.workspace, self.settings.memory)
 

@@ -20,6 +20,7 @@ from quoth.cli import (
     flow,
     history,
     notes,
+    projects,
     recall,
     research,
     serve,
@@ -51,6 +52,7 @@ for module in (
     verify,
     export,
     backup,
+    projects,
     history,
     setup,
     doctor,
@@ -76,6 +78,7 @@ def _options(
     version: Annotated[
         bool, typer.Option("--version", callback=_show_version, help="Print the version.")
     ] = False,
+    project: Annotated[str | None, typer.Option(metavar="NAME", help=projects.HELP)] = None,
 ) -> None:
     pass
 
@@ -87,8 +90,11 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     command = typer.main.get_group(app)
+    for each in command.commands.values():
+        each.epilog = f"{projects.OPTION} NAME: {projects.HELP}"
     try:
-        command(with_command(sys.argv[1:], command.commands), prog_name="quoth")
+        with projects.chosen_project(sys.argv[1:]) as arguments:
+            command(with_command(arguments, command.commands), prog_name="quoth")
     except QuothError as error:
         _fail(error, "", error.exit_status)
     except (OSError, sqlite3.OperationalError) as error:

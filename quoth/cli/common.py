@@ -1,13 +1,16 @@
 """What every command shares: the assistant, the two output streams and `--json`."""
 
+import os
 import sys
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import redirect_stdout
 from functools import cache
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
+from quoth.errors import NotFoundError
 from quoth.text import markup
 
 if TYPE_CHECKING:
@@ -32,9 +35,26 @@ def call(command: "Callable[[Assistant], Awaitable[T]]") -> T:
     async def run() -> T:
         asyncio.get_running_loop().set_default_executor(AbandonedThreads())
         async with Assistant() as assistant:
-            return await command(assistant)
+            for path in _named_paths():
+                assistant.workspace.refuse_foreign(path)
+            try:
+                return await command(assistant)
+            except NotFoundError as error:
+                if await assistant.projects():
+                    where = assistant.workspace.name
+                    error.add_note(f"Quoth looked in “{where}”. --project NAME looks in another.")
+                raise
 
     return asyncio.run(run())
+
+
+def _named_paths() -> Iterator[Path]:
+    """Yield the arguments that are paths, whatever the command, so that none goes unchecked."""
+    for word in sys.argv[1:]:
+        path = word.partition("=")[2] if word.startswith("--") else word
+        # `Path`'s own tests raise on a topic that is too long for a name.
+        if os.path.isfile(path) or os.path.isdir(os.path.dirname(path)):  # noqa: PTH112, PTH113, PTH120
+            yield Path(path)
 
 
 def call_quietly(command: "Callable[[Assistant], Awaitable[T]]") -> T:

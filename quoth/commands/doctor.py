@@ -80,9 +80,10 @@ def _settings(settings: Settings) -> Found:
     roles = [cards.complete(name) for name in cards.names]
     groups = (group for group in vars(settings).values() if isinstance(group, Group))
     known = {str(each.alias) for group in groups for each in type(group).model_fields.values()}
+    known |= {"QUOTH_HOME", "QUOTH_PROJECT"}
     slips = [
         f"{name} is not a setting. Did you mean {near}?"
-        for name in sorted(_variables(settings) - known - {"QUOTH_HOME"})
+        for name in sorted(_variables(settings) - known)
         if name.startswith("QUOTH")
         for near in difflib.get_close_matches(name, known, n=1, cutoff=0.85)
     ]
@@ -92,7 +93,7 @@ def _settings(settings: Settings) -> Found:
 
 
 def _variables(settings: Settings) -> set[str]:
-    return {*os.environ, *read_dotenv(settings.workspace.root / ".env")}
+    return {*os.environ, *read_dotenv(settings.workspace.dotenv)}
 
 
 def _workspace(settings: Settings) -> Found:

@@ -45,7 +45,7 @@ async def set_up(
     except ValidationError as error:
         remedy = f"Name one of {', '.join(PROVIDERS)}, or a server's base URL."
         raise UsageError.from_faults(error, remedy) from None
-    path, chat = (settings.workspace.root / ".env").resolve(), settings.chat
+    path, chat = settings.workspace.dotenv.resolve(), settings.chat
     saved = await asyncio.to_thread(read_dotenv, path)
     exported = {k: v for k, v in settings.variables.items() if saved.get(k, "").strip() != v}
     moves = choice.url != (chat.base_url or OPENAI_URL)
@@ -62,7 +62,8 @@ async def set_up(
     secret = key.get_secret_value() if key else NO_KEY
     values = {"OPENAI_BASE_URL": choice.url, "OPENAI_API_KEY": secret, "QUOTH_MODEL": name}
     await asyncio.to_thread(_save, path, values, stale)
-    changed = await asyncio.to_thread(Settings.load, settings.workspace.root, exported)
+    workspace = settings.workspace
+    changed = await asyncio.to_thread(Settings.load, workspace.home, exported, workspace.name)
     return changed, ModelSetup(model=name, facts=found.facts, worries=found.worries)
 
 

@@ -11,11 +11,11 @@ import tempfile
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path, PurePosixPath
 
 from quoth.errors import UsageError
-from quoth.files import path_of, write_atomically
+from quoth.files import path_of, slug, write_atomically
 from quoth.library.archive import Archive, DamagedArchiveError
 from quoth.library.migrations import format_of, migrate
 from quoth.library.moves import follow_workspace
@@ -23,8 +23,10 @@ from quoth.library.notes import Notes
 from quoth.library.runs import Runs
 from quoth.records import now
 from quoth.records.notes import Restored
+from quoth.workspace import MAIN
 
 _ARCHIVE = "notes/archive.db"
+_WORK = ("runs", "sources", "notes")
 _MAX_FILES = 1_000_000
 
 
@@ -34,16 +36,18 @@ class Backups:
         self._notes = notes
         self._runs = runs
         self._workspace = workspace = archive.workspace
-        self._folder = workspace.root / "backups"
+        self._folder = workspace.backups
         self._list = workspace.state / "backups.txt"
+        own = ("preferences.md", "flows", *(() if workspace.is_project else ("roles",)))
         self._kept = (
-            *(workspace.notes, workspace.reports, workspace.roles, workspace.uploads),
-            *(workspace.preferences, workspace.lessons, workspace.root / "flows"),
+            *(workspace.notes, workspace.reports, workspace.uploads, workspace.lessons),
+            *(workspace.root / name for name in own),
         )
 
     def make(self, path: Path | None = None) -> Path:
         """Write a backup to a new file, or into a folder: by default `backups/`."""
-        path = self._destination(path or self._folder, "quoth")
+        stem = f"quoth-{slug(self._workspace.name)}" if self._workspace.is_project else "quoth"
+        path = self._destination(path or self._folder, stem)
         if not self._archive.is_writable:
             self._write(path, with_archive=True)
             return path
@@ -122,6 +126,7 @@ class Backups:
 
     def _destination(self, path: Path, stem: str) -> Path:
         path = path.expanduser().resolve()
+        self._workspace.refuse_foreign(path)
         if path.is_dir() or path == self._folder:
             path /= f"{stem}-{now():%Y%m%d-%H%M%S-%f}"[:-3] + ".zip"
         if path.exists():
@@ -150,6 +155,7 @@ class Backups:
                 each.unlink(missing_ok=True)
                 cleanup.callback(each.unlink, missing_ok=True)
             with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as zip_:
+                zip_.comment = self._workspace.name.encode()
                 # The archive goes first: a file that is newer than it is just an edit.
                 if with_archive:
                     self._archive.copy_to(copy)
@@ -162,6 +168,7 @@ class Backups:
         """Check the whole backup before anything in the workspace is touched."""
         try:
             with zipfile.ZipFile(path.expanduser()) as zip_:
+                self._refuse_mixing(path, zip_.comment.decode(errors="replace") or MAIN)
                 members = [info for info in zip_.infolist() if self._is_ours(info)]
                 _check_room(members, staged, path)
                 zip_.extractall(staged, [zip_.getinfo(_ARCHIVE), *members])
@@ -173,6 +180,18 @@ class Backups:
                 f"{path} is damaged, or was not made by `quoth backup`. Nothing was changed."
             ) from error
         return {info.filename for info in members} - {_ARCHIVE}
+
+    def _refuse_mixing(self, path: Path, owner: str) -> None:
+        """Files made since a backup stay, so another project's would be mixed with them."""
+        here = self._workspace.name
+        if owner == here or not self._workspace.archive.exists():
+            return
+        with suppress(DamagedArchiveError):
+            if any(self._archive.row(f"SELECT 1 FROM {table} LIMIT 1") for table in _WORK):
+                raise UsageError(
+                    f"{path} is a backup of “{owner}”, and “{here}” has work of its own. "
+                    "Restore it in its own project, or in a new one."
+                )
 
     def _is_ours(self, info: zipfile.ZipInfo) -> bool:
         name = PurePosixPath(info.filename)

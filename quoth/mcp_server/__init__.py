@@ -46,6 +46,7 @@ def build_server(assistant: Assistant, allow: Iterable[Path] = ()) -> MCPServer:
     offer(tools.read_note, _READS)
     offer(tools.save_note, _EDITS)
     offer(tools.verify, _MAY_FETCH)
+    offer(tools.projects, _READS)
     return server
 
 

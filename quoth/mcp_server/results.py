@@ -50,3 +50,9 @@ class AskResult(Record):
     def of(cls, result: Result) -> Self:
         evidence = {item.id: Quote.of(item) for item in result.evidence}
         return cls.model_validate({**dict(result), "evidence": evidence})
+
+
+class Projects(Record):
+    current: str
+    others: list[str]
+    """Empty inside a project, since even a client's name may be private."""

@@ -14,7 +14,7 @@ from quoth.confinement import confine
 from quoth.errors import NotFoundError, QuothError, UsageError
 from quoth.handoffs import Depth, Result, Run
 from quoth.mcp_server.progress import with_progress
-from quoth.mcp_server.results import AskResult, Researched
+from quoth.mcp_server.results import AskResult, Projects, Researched
 from quoth.records.notes import Hit, Note
 
 _RECENT_RUNS = 100
@@ -127,11 +127,22 @@ class Tools:
             context, lambda emit: self.assistant.verify(path, live=live, judge=judge, on_event=emit)
         )
 
+    async def projects(self) -> Projects:
+        """Say which project these tools work in. They cannot read or change any other.
+
+        For another, the user starts a server with `quoth mcp --project NAME`.
+        """
+        workspace = self.assistant.workspace
+        others = [] if workspace.is_project else await self.assistant.projects()
+        return Projects(current=workspace.name, others=[each.name for each in others])
+
     def _source(self, name: str) -> str | Path:
         return name if name.lower().startswith(("http://", "https://")) else self._confined(name)
 
     def _confined(self, path: str) -> Path:
-        return confine(path, self.assistant.workspace.root, self.allow)
+        allowed = confine(path, self.assistant.workspace.root, self.allow)
+        self.assistant.workspace.refuse_foreign(allowed)
+        return allowed
 
     async def _unfinished(self) -> Run:
         for run in await self.assistant.runs(_RECENT_RUNS):

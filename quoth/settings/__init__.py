@@ -10,12 +10,13 @@ from pydantic import ValidationError
 
 from quoth.errors import UsageError
 from quoth.files import read_text
+from quoth.projects import find_project
 from quoth.settings.chat import ChatSettings, paired
 from quoth.settings.cluster import ClusterSettings
 from quoth.settings.memory import MemorySettings
 from quoth.settings.server import ServerSettings
 from quoth.settings.sources import SourceSettings
-from quoth.workspace import Workspace
+from quoth.workspace import MAIN, Workspace
 
 
 @dataclass(frozen=True)
@@ -31,18 +32,23 @@ class Settings:
 
     @classmethod
     def load(
-        cls, home: str | Path | None = None, environment: Mapping[str, str] | None = None
+        cls,
+        home: str | Path | None = None,
+        environment: Mapping[str, str] | None = None,
+        project: str | None = None,
     ) -> "Settings":
         """Read the settings. The environment wins over `.env`, and an empty value is unset."""
         environment = os.environ if environment is None else environment
         root = Path(home or environment.get("QUOTH_HOME") or "~/quoth").expanduser().resolve()
         if root.is_file():
             raise UsageError(f"The workspace {root} is a file. Set QUOTH_HOME to a folder.")
-        merged = paired(read_dotenv(root / ".env"), environment)
+        merged = paired(read_dotenv(Workspace(root).dotenv), environment)
         values = {name: value.strip() for name, value in merged.items() if value.strip()}
         try:
             return cls(
-                Workspace(root),
+                find_project(
+                    root, values.get("QUOTH_PROJECT", MAIN) if project is None else project
+                ),
                 ChatSettings.model_validate(values),
                 SourceSettings.model_validate(values),
                 MemorySettings.model_validate(values),

@@ -9,13 +9,12 @@ from fastapi.staticfiles import StaticFiles
 from quoth.publish.html import STATIC as REPORT_STATIC
 from quoth.web import api, pages
 from quoth.web.failures import EXPLAINED, explain
-from quoth.web.guard import RequestGuard
-from quoth.web.services import Services
+from quoth.web.projects import OpenProjects, ProjectRouter
 
 MAX_BODY_BYTES = 4_000_000
 
 
-def build_app(services: Services) -> RequestGuard:
+def build_app(projects: OpenProjects) -> ProjectRouter:
     app = FastAPI(
         title="Quoth",
         version=version("quoth"),
@@ -30,13 +29,12 @@ def build_app(services: Services) -> RequestGuard:
         exception_handlers=dict.fromkeys(EXPLAINED, explain),
         generate_unique_id_function=lambda route: route.name,
     )
-    app.state.services = services
     app.include_router(api.router)
     app.include_router(pages.router, include_in_schema=False)
     app.mount("/static/report", StaticFiles(directory=REPORT_STATIC))
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     _declare_token(app)
-    return RequestGuard(app, services.credentials, services.address)
+    return ProjectRouter(app, projects)
 
 
 def _declare_token(app: FastAPI) -> None:

@@ -1,5 +1,6 @@
 """The token, and what is derived from it: browser sessions, the CSRF token and the feed's key."""
 
+import copy
 import hmac
 import os
 import secrets
@@ -23,6 +24,13 @@ class Credentials:
         # Browsers share cookies between ports, so each workspace names its own.
         self.cookie = f"quoth-{self._derived('cookie')[:8]}"
         self._signer = TimestampSigner(self._derived("session"))
+
+    def within(self, project: str) -> "Credentials":
+        """One sign-in serves all projects. A feed's key or a page's proof holds for one alone."""
+        own = copy.copy(self)
+        own.feed_key = self._derived(f"feed of {project}")
+        own.csrf_token = self._derived(f"csrf of {project}")
+        return own
 
     def new_session(self) -> str:
         return self._signer.sign(secrets.token_urlsafe(12)).decode()

@@ -25,6 +25,11 @@ _HEADERS = [
 _SIGN_IN = "Send the token as `Authorization: Bearer TOKEN`. `quoth serve` prints it."
 
 
+def is_open(scope: Scope) -> bool:
+    """Tell whether a stranger may have this path."""
+    return bool(scope["path"].startswith("/static/") or scope["path"] in _OPEN)
+
+
 class RequestGuard:
     def __init__(self, app: ASGIApp, credentials: Credentials, address: str):
         self._app = app
@@ -43,8 +48,9 @@ class RequestGuard:
             await send(message)
 
         request = Request(scope)
-        is_open = is_static or scope["path"] in _OPEN
-        objection = self._from_elsewhere(request) or (None if is_open else self._stranger(request))
+        objection = self._from_elsewhere(request) or (
+            None if is_open(scope) else self._stranger(request)
+        )
         app = refusal(request, *objection) if objection else self._app
         await app(scope, receive, send_guarded)
 

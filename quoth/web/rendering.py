@@ -21,7 +21,11 @@ _RECENT_DAYS = 14
 
 def render(request: Request, template: str, status: int = 200, **values: Any) -> HTMLResponse:
     csrf = getattr(request.state, "csrf", "")
-    jobs = list(request.app.state.services.queue.jobs.values()) if "app" in request.scope else []
+    jobs = (
+        list(request.state.services.queue.jobs.values())
+        if hasattr(request.state, "services")
+        else []
+    )
     waiting = sum(job.status == "waiting" for job in jobs) if csrf else 0
     page = _templates.get_template(template)
     return HTMLResponse(page.render(request=request, csrf=csrf, waiting=waiting, **values), status)

@@ -13,17 +13,16 @@ import uvicorn
 from quoth.assistant import Assistant
 from quoth.errors import UsageError
 from quoth.web.app import build_app
-from quoth.web.services import Services
-from quoth.web.watching.schedule import keep_time
+from quoth.web.projects import OpenProjects
 
 _THREADS = 40
 _SHORTEST_SHARED_TOKEN = 16
 
 
 class Server(uvicorn.Server):
-    def __init__(self, services: Services, listener: socket.socket):
+    def __init__(self, projects: OpenProjects, listener: socket.socket):
         config = uvicorn.Config(
-            build_app(services),
+            build_app(projects),
             lifespan="off",
             ws="none",
             log_level="warning",
@@ -32,7 +31,8 @@ class Server(uvicorn.Server):
             timeout_graceful_shutdown=5,
         )
         super().__init__(config)
-        self.services = services
+        self.services = projects.first
+        self._projects = projects
         self._listener = listener
 
     async def listen(self) -> None:
@@ -40,7 +40,7 @@ class Server(uvicorn.Server):
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         # This ends the event streams, which would otherwise hold the server open.
-        await self.services.queue.close()
+        await self._projects.stop_work()
         await super().shutdown(sockets)
 
 
@@ -62,15 +62,9 @@ async def opened(assistant: Assistant, host: str, port: int) -> AsyncIterator[Se
     asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(_THREADS))
     _check_token(assistant, host)
     with assistant.sole_server(), _bound(host, port) as listener:
-        services = Services(assistant, _address(assistant, host, listener.getsockname()[1]))
-        server = Server(services, listener)
-        await services.queue.open()
-        clock = asyncio.create_task(keep_time(services))
-        try:
-            yield server
-        finally:
-            clock.cancel()
-            await services.queue.close()
+        address = _address(assistant, host, listener.getsockname()[1])
+        async with OpenProjects(assistant, address) as projects:
+            yield Server(projects, listener)
 
 
 def _bound(host: str, port: int) -> socket.socket:

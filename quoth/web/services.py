@@ -23,11 +23,11 @@ _FLOW_SUFFIXES = (".yaml", ".yml")
 
 
 class Services:
-    def __init__(self, assistant: Assistant, address: str):
+    def __init__(self, assistant: Assistant, address: str, credentials: Credentials):
         self.assistant = assistant
         self.address = address
         """Where users reach the server, with no closing slash."""
-        self.credentials = Credentials(assistant.settings)
+        self.credentials = credentials
         self.reports = ReportFolder(assistant.workspace)
         self.watches = assistant.watches()
         self.queue = Queue(assistant, self.watches.take_result)
@@ -88,7 +88,7 @@ class Services:
 
 
 async def _services(request: Request) -> Services:
-    services: Services = request.app.state.services
+    services: Services = request.state.services
     return services
 
 

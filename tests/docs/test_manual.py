@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from quoth import Assistant
+from quoth.cli.projects import chosen_project
 from quoth.cli.slips import with_command
 from tests.docs.reference import DOCS, GROUPS, commands, rewritten
 from tests.support.site import TOPIC, Site
@@ -43,14 +44,18 @@ def test_links_lead_somewhere(page):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_settings_that_are_named_exist(page):
     known = {field.alias for group in GROUPS.values() for field in group.model_fields.values()}
-    assert set(re.findall(r"\bQUOTH_[A-Z_]*[A-Z]\b", text_of(page))) <= known | {"QUOTH_HOME"}
+    assert set(re.findall(r"\bQUOTH_[A-Z_]*[A-Z]\b", text_of(page))) <= known | {
+        "QUOTH_HOME",
+        "QUOTH_PROJECT",
+    }
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_options_that_are_shown_exist(page):
     known = dict(commands())
     for line in re.findall(r"^(?:\$ )?(?:quoth|python run\.py) (.+?)\\?$", text_of(page), re.M):
-        words = with_command(shlex.split(line, comments=True), known)
+        with chosen_project(shlex.split(line, comments=True)) as arguments:
+            words = with_command(arguments, known)
         command = known.get(" ".join(words[:2])) or known.get(words[0])
         options = {name for each in getattr(command, "params", ()) for name in each.opts}
         shown = {word.partition("=")[0] for word in words if word.startswith("--")}

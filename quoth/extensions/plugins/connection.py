@@ -30,7 +30,7 @@ class Connection:
         self._prefix = prefix
         self._origin = origin
         self._server = server
-        self._root = workspace.root
+        self._home = workspace.home
         self._log = workspace.state / f"mcp-{prefix}.log"
         self._found: asyncio.Future[FoundTools] = asyncio.get_running_loop().create_future()
         self._closing = asyncio.Event()
@@ -71,7 +71,7 @@ class Connection:
             command=server.command or "",
             args=list(server.args),
             env=server.env,
-            cwd=self._root / Path(server.cwd).expanduser(),  # noqa: ASYNC240
+            cwd=self._home / Path(server.cwd).expanduser(),  # noqa: ASYNC240
         )
         return stdio_client(program, errlog=stack.enter_context(self._log.open("w")))
 

@@ -9,7 +9,7 @@ from quoth.errors import UsageError
 from quoth.records.documents import Skipped
 from quoth.sources.extract.formats import CONVERTIBLE, OWN_OUTPUT, SUFFIXES
 from quoth.sources.folders.ignores import Ignores
-from quoth.workspace import Workspace
+from quoth.workspace import Workspace, belongs_to
 
 MAX_DOCUMENTS = 50_000
 MAX_ENTRIES = 500_000
@@ -28,7 +28,9 @@ class Walk:
         self._hidden = 0
         self._others: list[str] = []
         self._entries = 0
-        self._own = {place.resolve() for place in workspace.written}
+        self._barred = {place.resolve(): OWN_OUTPUT for place in workspace.written} | {
+            place: belongs_to(owner) for place, owner in workspace.foreign_places().items()
+        }
         for path in named:
             self._take_named(path)
 
@@ -42,8 +44,8 @@ class Walk:
         return f"Files and folders left out: {' and '.join(counts)}." if counts else None
 
     def _take_named(self, path: Path) -> None:
-        if not self._own.isdisjoint((path, *path.parents)):
-            self._skip(path, OWN_OUTPUT)
+        if reason := next(filter(None, map(self._barred.get, (path, *path.parents))), None):
+            self._skip(path, reason)
         elif Path(os.path.realpath(path)) != path:
             # Paths were resolved when they were named, so this one has been replaced since.
             self._skip(path, "It has become a link. Name the place that it leads to.")
@@ -90,8 +92,8 @@ class Walk:
                 or ignores.covers(path, is_folder=is_folder)
             ):
                 self._hidden += 1
-            elif path in self._own:
-                self._skip(path, OWN_OUTPUT)
+            elif path in self._barred:
+                self._skip(path, self._barred[path])
             elif entry.is_symlink() or _is_junction(entry):
                 # What a link within the folder leads to is judged in its own place.
                 if not Path(os.path.realpath(path)).is_relative_to(root):

@@ -49,6 +49,11 @@ class Queue:
         for job in self.jobs.values():
             job.end()
 
+    async def rest(self) -> None:
+        """Free the memory of a worker that has nothing to do. The next run starts another."""
+        if not self.jobs:
+            await self._workshop.close()
+
     def reconfigure(self, settings: Settings) -> None:
         """Runs that are under way keep their model."""
         self._workshop.reconfigure(settings)

@@ -70,6 +70,7 @@ class Labels:
     only_near: str
     retracted: str
     calculation: str
+    query: str
     open_source: str
     close: str
     # Notes

@@ -16,6 +16,7 @@ from quoth.retrieval.ledger import Ledger
 from quoth.retrieval.pages import page_of
 from quoth.retrieval.ranking import Query, rank
 from quoth.team.reading import FetchedPages
+from quoth.team.table_queries import TableQueries
 
 _PAGES = 5
 _PASSAGES = 6
@@ -44,7 +45,8 @@ class CustomTools:
         slow = (
             Tool.of(each, timeout=_SLOWEST_SEARCH_SECONDS) for each in (self.search, self.recall)
         )
-        return [*slow, Tool.of(calculate), Tool.of(self.today)]
+        queries = TableQueries(self.ledger, self._library.snapshots)
+        return [*slow, Tool.of(calculate), queries.tool(), Tool.of(self.today)]
 
     async def search(self, query: str) -> list[Passage]:
         """Search the web by keywords, and read the best passages."""

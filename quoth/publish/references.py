@@ -6,6 +6,7 @@ from datetime import datetime
 from urllib.parse import quote, unquote
 
 from babel.dates import format_timedelta
+from babel.numbers import format_decimal
 
 from quoth.document.excerpts import excerpts
 from quoth.document.page import QUOTE_END, QUOTE_GAP, Footnote, Quotation, latest
@@ -75,7 +76,10 @@ def site_of(url: str) -> str:
 def place_of(passage: Passage, words: Labels) -> str:
     """Return the period that the source covers, the nearest heading, and the page or cells."""
     source = passage.source
-    places = (source.period, _heading_of(passage), _page(passage, words), passage.cells)
+    places = [source.period, _heading_of(passage), _page(passage, words), passage.cells]
+    if query := passage.query:
+        asked = words.query.format(rows=format_decimal(query.rows, locale=words.language))
+        places += (f"{asked}{words.colon} {query.sql}", " ".join(query.remarks))
     return DOT.join(one_line(str(it)) for it in (*places, passage.ocr and words.by_ocr) if it)
 
 

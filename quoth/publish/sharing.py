@@ -12,7 +12,8 @@ from quoth.document.blocks import revised
 from quoth.document.page import Document, Footnote, Quotation
 from quoth.document.sentence import Sentence, Span
 from quoth.files import path_of
-from quoth.publish.references import site_of
+from quoth.labels import Labels
+from quoth.publish.references import place_of, site_of
 from quoth.records.documents import Evidence, Passage, Source
 from quoth.text.markup import one_line, safe_url
 
@@ -36,7 +37,7 @@ def shareable(document: Document) -> Document:
         document,
         blocks=revised(document.blocks, shared),
         about=revised(document.about, shared),
-        footnotes=tuple(_footnote(note, names) for note in document.footnotes),
+        footnotes=tuple(_footnote(note, names, document.words) for note in document.footnotes),
     )
 
 
@@ -61,7 +62,7 @@ def _named(source: Source, document: Document) -> Source:
     )
 
 
-def _footnote(note: Footnote, names: dict[Source, Source]) -> Footnote:
+def _footnote(note: Footnote, names: dict[Source, Source], words: Labels) -> Footnote:
     note = replace(note, spans=_without_paths(note.spans, is_ours=not note.source))
     if not (note.source and (source := names.get(note.source))):
         return note
@@ -74,6 +75,7 @@ def _footnote(note: Footnote, names: dict[Source, Source]) -> Footnote:
         text=_GAP.join(quotes),
         headings=tuple(each for each in whole.headings if one_line(each) in said),
         page=whole.page,
+        query=whole.query if whole.query and place_of(whole, words) in said else None,
     )
     quoted = tuple((at, at + len(quote)) for quote, at in zip(quotes, starts, strict=False))
     # With no id, no sentence's offsets into the whole passage are taken for offsets into this.

@@ -135,8 +135,19 @@ class TableHeads(Record):
     """The label inside the table that the passage's first row stands under."""
 
 
+class TableQuery(Record):
+    """How a result was got from a table, so that it can be got again."""
+
+    sql: str
+    heads: tuple[str, ...]
+    """The table's own."""
+    rows: int
+    remarks: tuple[str, ...] = ()
+    """The units of the columns that it read, and what was left out or in doubt."""
+
+
 class Passage(Record):
-    """A verbatim span of a snapshot."""
+    """A verbatim span of a snapshot, or the result of a query on one of its tables."""
 
     source: Source
     start: int
@@ -148,6 +159,8 @@ class Passage(Record):
     page: int | None = None
     table: TableHeads | None = None
     """Set if it holds rows. They are all of one table."""
+    query: TableQuery | None = None
+    """Set if `text` is a result. `start` is then where the table begins."""
 
     @property
     def end(self) -> int:
@@ -155,7 +168,7 @@ class Passage(Record):
 
     @property
     def key(self) -> str:
-        return f"{self.source.id}:{self.start}:{self.end}"
+        return f"{self.source.id}:{self.start}:{self.query.sql if self.query else self.end}"
 
     @property
     def cells(self) -> str:
@@ -188,6 +201,10 @@ class Passage(Record):
         table = self.table
         heads = "" if any(block.head for block in self.blocks) else "\t".join(table.columns)
         above = (line for line in (*table.caption.split("\n"), table.unit) if line not in self.text)
+        if query := self.query:
+            heads = " ".join(
+                (f"Result over all {query.rows} rows of: {query.sql};", *query.remarks)
+            )
         return "\n".join(filter(None, (*above, heads, table.group, self.text)))
 
 

@@ -18,12 +18,12 @@ BUNDLED = _PACKAGE / "roles" if (_PACKAGE / "roles").is_dir() else _PACKAGE.pare
 
 TEAM = {
     "researcher": ("recall", "search", "read"),
-    "editor": ("look", "request_research", "calculate", "today"),
+    "editor": ("look", "request_research", "calculate", "query_table", "today"),
     "note-taker": ("find_notes", "write_note", "extend_note", "link_notes"),
     "checker": (),
 }
 """The roles that research needs, and the tools that Quoth has for each."""
-FOR_CUSTOM_ROLES = ("search", "recall", "calculate", "today")
+FOR_CUSTOM_ROLES = ("search", "recall", "calculate", "query_table", "today")
 _FINALS = "findings plan outline text quotes verdicts repairs"
 RESERVED = frozenset(
     (

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from difflib import SequenceMatcher
 from functools import cache
 
+from quoth.checking.sums import run_again
 from quoth.records.documents import Evidence, Passage, Snapshot
 from quoth.retrieval.usable import usable
 from quoth.text.terms import words
@@ -28,6 +29,8 @@ def anchor(evidence: Sequence[Evidence], pages: Mapping[str, Snapshot]) -> list[
             anchored.append(
                 Evidence(id=item.id, passage=old.model_copy(update={"source": page.source}))
             )
+        elif old.query:
+            anchored += [Evidence(id=item.id, passage=new)] if (new := run_again(old, page)) else []
         elif new := _moved(old, page) or _successor(old, passages(old.source.url)):
             anchored.append(Evidence(id=item.id, passage=new))
     return anchored

@@ -76,7 +76,7 @@ class Rewrite:
         """A passage may change elsewhere and leave the words that a sentence rests on."""
         for old in filter(None, map(self._before.get, sentence.evidence)):
             new, text = self._now.get(old.id), old.passage.text
-            if new is None:
+            if new is None or (old.passage.query and new.passage.text != text):
                 return True
             if new.passage.text != text:
                 grounds = (text[start:end] for start, end in excerpts(old, [sentence]))

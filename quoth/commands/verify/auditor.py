@@ -110,7 +110,7 @@ class Auditor:
             if not (each.id or each.url):
                 yield unconfirmed(Fault.CITATION, f"Its footnote {each.label} names no source.")
             elif each.id in self._cited.forged:
-                reason = "The record was changed: the stored source lacks the passage it cites."
+                reason = "The record was changed: the stored source does not give what it cites."
                 yield contradicted(Fault.QUOTATION, reason)
             for quote in each.quotes if source else ():
                 if source and not holds(source.text, quote):

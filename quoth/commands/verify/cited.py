@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from quoth.checking.sums import still_holds
 from quoth.commands.rereading import Rereader
 from quoth.commands.verify.outcome import Gone
 from quoth.concurrency import all_of
@@ -16,7 +17,7 @@ from quoth.library import Library
 from quoth.publish.reader import Reading, Reference
 from quoth.records import now
 from quoth.records.documents import Evidence, Snapshot
-from quoth.text.markup import printable
+from quoth.text.markup import one_line, printable
 
 if TYPE_CHECKING:
     from quoth.team.web import OpenWeb
@@ -54,7 +55,11 @@ class CitedSources:
     def gone(self, reference: Reference) -> Iterator[Gone]:
         url, item = reference.url or "", self.evidence.get(reference.id or "")
         before = item.passage if item else self.stored.get(url)
-        if before and (page := self.fetched.get(url)):
+        page = self.fetched.get(url)
+        if item and item.passage.query and page:
+            if not still_holds(item.passage, page):
+                yield Gone(url=url, quote=one_line(item.passage.text))
+        elif before and page:
             for quote in reference.quotes:
                 if holds(before.text, quote) and not holds(page.text, quote):
                     yield Gone(url=url, quote=quote)
@@ -107,7 +112,7 @@ def _from_archive(reading: Reading, library: Library) -> CitedSources:
             page = snapshots[source.id]
             if page is None:
                 sources.unstored.append(url)
-            elif item.passage.text not in page.text:
+            elif not still_holds(item.passage, page):
                 sources.forged.add(item.id)
         else:
             page = sources.stored.get(url) or library.snapshots.latest(url)

@@ -23,6 +23,7 @@ from quoth.sources.extract.pdf_forms import with_fields
 from quoth.sources.extract.pdf_layer import TextLayer
 from quoth.sources.extract.pdf_lines import PdfLine, lines_of
 from quoth.sources.extract.pdf_paragraphs import Typesetting
+from quoth.sources.extract.pdf_tables import are_rows
 
 MAX_PAGES = 3_000
 _STAMP_CHARACTERS = 60
@@ -127,11 +128,12 @@ def _without_running_lines(pages: Sequence[list[PdfLine]]) -> list[list[PdfLine]
 def _edges(page: Sequence[PdfLine]) -> dict[PdfLine, tuple[str, int]]:
     """Return the top and bottom lines, each with what would be the same on another page."""
     by_height = sorted(page, key=lambda line: line.baseline)
-    outer = (by_height[0], by_height[-1]) if len(page) > 2 else ()
+    outer = (by_height[:2], by_height[:-3:-1]) if len(page) > 2 else ()
     # A page number follows the text up the page when a web page is printed.
     return {
         line: ("", end)
         if line.text.isdecimal()
         else (_PAGE_NUMBER.sub("", line.text), round(line.baseline))
-        for end, line in enumerate(outer)
+        for end, (line, neighbour) in enumerate(outer)
+        if not are_rows(line, neighbour)  # A long table repeats its heads on every page.
     }

@@ -85,6 +85,13 @@ def cells_of(line: PdfLine, gap: float) -> list[Words]:
     return cells
 
 
+def are_rows(line: PdfLine, other: PdfLine) -> bool:
+    """Whether two lines stand close together, and in as many columns."""
+    is_close = abs(line.baseline - other.baseline) < _FURTHEST_HEAD * line.size
+    widths = {len(cells_of(each, _WIDE_GAP)) for each in (line, other)}
+    return is_close and _has_columns(line) and len(widths) == 1
+
+
 def _parts_figures(before: Words, word: Words, apart: float) -> bool:
     if before.text[-1] not in "0123456789)%—":
         return False

@@ -22,6 +22,7 @@ from quoth.retrieval.keywords import KeywordIndex, bag, best, sought
 from quoth.retrieval.ledger import Ledger
 from quoth.retrieval.usable import around, usable
 from quoth.team.editor.material import Material
+from quoth.team.table_queries import TableQueries
 
 MOST_FOLLOW_UPS = 6
 _PASSAGES_A_CALL = 8
@@ -62,7 +63,7 @@ class EditorTools:
     def tools(self) -> list[Tool]:
         tools = [Tool.of(self.look), Tool.of(self.today)]
         if self._help.calculates:
-            tools.append(Tool.of(calculate))
+            tools += [Tool.of(calculate), *TableQueries(self.ledger, self._help.snapshots).tools()]
         if self._follow_ups_left:
             # The researcher's own steps are read back, and the count of requests must be too.
             tools.append(Tool.of(self.request_research, timeout=_RESEARCH_SECONDS, replay=False))

@@ -1,5 +1,6 @@
 """Writing one text, and having it checked as it streams."""
 
+import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
@@ -78,8 +79,9 @@ class Writer:
             Tool.of(self.submit_text, final=True, replay=False),
             Tool.of(self.submit_quotes, final=True, offered=False, replay=False, timeout=600),
         ]
+        tools = await asyncio.to_thread(self.tools.tools)
         task = Task(
-            *("editor", self.assignment, prompt, [*self.tools.tools(), *finals], part),
+            *("editor", self.assignment, prompt, [*tools, *finals], part),
             observe=self.tools.observe,
             cite=self.tools.observe,
             text_tool="submit_text",

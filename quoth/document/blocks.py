@@ -8,6 +8,8 @@ from pydantic import Field
 
 from quoth.document.sentence import Line, Sentence
 
+ChartKind = Literal["line", "bar"]
+
 
 @dataclass(frozen=True)
 class Heading:
@@ -42,6 +44,8 @@ class Listing:
 class Table:
     header: tuple[Line, ...]
     rows: tuple[tuple[Line, ...], ...]
+    chart: ChartKind | None = None
+    """Set if its figures are to be drawn too."""
     kind: Literal["table"] = "table"
 
 
@@ -117,7 +121,7 @@ def _revised(block: Block, revise: Revise) -> Block | None:
         case Table():
             header = tuple(map(line, block.header))
             rows = tuple(filter(_says_something, [tuple(map(line, row)) for row in block.rows]))
-            return Table(header, rows) if rows else None
+            return replace(block, header=header, rows=rows) if rows else None
         case Code():
             return next((replace(block, sentence=it) for it in line((block.sentence,))), None)
 

@@ -11,7 +11,11 @@ _WIDE_STOPS = ("。", "！", "？")
 
 
 class MarkdownWriter:
-    def __init__(self, sentence: Callable[[Sentence], str], code: Callable[[Code], str]):
+    def __init__(
+        self, sentence: Callable[[Sentence], str], code: Callable[[Code], str], charts: bool = False
+    ):
+        """With `charts`, a table keeps the comment that asks for one."""
+        self._charts = charts
         self._sentence = sentence
         self._code = code
 
@@ -29,9 +33,10 @@ class MarkdownWriter:
             case Listing(items, start):
                 markers = ("- " if start is None else f"{start + at}. " for at in range(len(items)))
                 return "\n".join(map(self._item, markers, items))
-            case Table(header, rows):
+            case Table(header, rows, chart):
+                above = [f"<!-- {chart} chart -->", ""] if chart and self._charts else []
                 rule = "|" + " --- |" * len(header)
-                return "\n".join([self._row(header), rule, *map(self._row, rows)])
+                return "\n".join([*above, self._row(header), rule, *map(self._row, rows)])
             case Code():
                 return self._code(block)
 

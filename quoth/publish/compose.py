@@ -137,8 +137,8 @@ class _Layout:
                 return replace(block, blocks=self._set(inner, quoted=True))
             case Listing(items):
                 return replace(block, items=tuple(self._set(it, quoted=quoted) for it in items))
-            case Table(header, rows):
-                return Table(tuple(map(self._line, header)), tuple(map(self._row, rows)))
+            case Table(header, rows, chart):
+                return Table(tuple(map(self._line, header)), tuple(map(self._row, rows)), chart)
             case Code(sentence):
                 whole = (Span(tidy_lines(sentence.text), code=True),)
                 return replace(block, sentence=self._line([sentence])[0].changed(styled=whole))

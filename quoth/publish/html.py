@@ -18,10 +18,12 @@ from quoth.document.page import Document, Footnote, Quotation
 from quoth.document.sentence import Sentence, Standing, text_of
 from quoth.labels import Labels
 from quoth.publish import references
+from quoth.publish.charts import Chart, chart_of
 from quoth.text.markup import printable
 
 STATIC = Path(__file__).with_name("static")
 """Holds report.css and report.js, which a page that shows `to_fragment` must load."""
+_IN_THE_DARK = b"@media (prefers-color-scheme: dark) {svg {filter: invert(.95) hue-rotate(180deg)}}"
 _RIGHT_TO_LEFT = frozenset({"ar", "fa", "he", "ur"})
 
 
@@ -106,6 +108,12 @@ def _explained(sentence: Sentence, words: Labels) -> str:
     return name.capitalize() + (f"{words.colon} {why}" if why else "")
 
 
+def _picture(chart: Chart) -> str:
+    """Return the chart's address. It follows the page's theme by a style of its own."""
+    svg = chart.picture("svg").replace(b"</style>", _IN_THE_DARK + b"</style>", 1)
+    return f"data:image/svg+xml;base64,{base64.b64encode(svg).decode()}"
+
+
 @cache
 def _templates() -> Environment:
     environment = Environment(
@@ -121,6 +129,8 @@ def _templates() -> Environment:
         focus=_focus,
         card=_card,
         explained=_explained,
+        chart_of=chart_of,
+        picture=_picture,
     )
     environment.filters.update(printable=printable, text_of=text_of)
     return environment

@@ -15,7 +15,7 @@ SIGNATURE = "<!-- Written by Quoth -->"
 
 
 def to_markdown(document: Document) -> str:
-    writer = MarkdownWriter(lambda it: _spans(it.spans) + _tail(it), _code)
+    writer = MarkdownWriter(lambda it: _spans(it.spans) + _tail(it), _code, charts=True)
     parts = [f"# {markup.escape(document.title)}", writer.blocks(document.blocks)]
     if document.footnotes:
         parts.append(f"## {document.words.sources}")

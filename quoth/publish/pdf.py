@@ -2,16 +2,18 @@
 
 import json
 from dataclasses import fields
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 import typst
 
+from quoth.document.blocks import Table
 from quoth.document.page import Document
 from quoth.document.sentence import Sentence, Span
 from quoth.errors import UsageError
 from quoth.publish import references
+from quoth.publish.charts import chart_of
 from quoth.text.markup import one_line
 
 _TEMPLATE = Path(__file__).with_name("templates") / "report.typ"
@@ -26,7 +28,7 @@ _REGIONAL_FONTS = {
 
 
 def to_pdf(document: Document) -> bytes:
-    data = json.dumps(_data(document), ensure_ascii=False, default=_fields)
+    data = json.dumps(_data(document), ensure_ascii=False, default=partial(_fields, document))
     check_fonts(data)
     return _compile(_TEMPLATE.read_bytes(), {"report": data})
 
@@ -80,7 +82,11 @@ def _data(document: Document) -> dict[str, Any]:
     }
 
 
-def _fields(value: Any) -> dict[str, Any]:
+def _fields(document: Document, value: Any) -> dict[str, Any]:
     """Turn a part of the document into JSON. The record behind a sentence is not printed."""
     shown = _SHOWN if isinstance(value, Sentence) else [field.name for field in fields(value)]
-    return {name: getattr(value, name) for name in shown}
+    data = {name: getattr(value, name) for name in shown}
+    if isinstance(value, Table):
+        chart = chart_of(value, document)
+        data["chart"] = chart and (chart.picture("svg").decode(), chart.description, chart.sources)
+    return data

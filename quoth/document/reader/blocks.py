@@ -43,6 +43,8 @@ class BlockReader:
                 if text := node.content.strip("\n"):
                     language = _LANGUAGE.findall(node.info)[0]
                     yield Code(self._sentences.code(text, below), language)
+            elif node.type == "table" and before and before.type == "chart":
+                yield replace(self._table(node), chart=before.meta["kind"])
             elif not (before and _is_code(before) and _cites_code(node)):
                 yield from filter(None, [self._block(node)])
 

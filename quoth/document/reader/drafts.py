@@ -95,7 +95,8 @@ def _body(blocks: Blocks) -> Iterator[Block]:
             case Listing(items):
                 yield replace(block, items=tuple(tuple(_body(item)) for item in items))
             case Table(header, rows) if header[1:] and rows and not any(row[-1] for row in rows):
-                yield Table(header[:-1], tuple(row[:-1] for row in rows))  # It held only citations.
+                # The last column held only citations.
+                yield Table(header[:-1], tuple(row[:-1] for row in rows), block.chart)
             case _:
                 yield block
 

@@ -19,6 +19,7 @@ _NUMBERS = re.compile(r"\[(\d{1,4}(?: ?[,，–-] ?\d{1,4}){0,20})\](?!\()")
 _COMMENT = re.compile(
     r"(?:<!--(?:(?!-->|<!--).){0,5000}-->|</?details>)$", re.DOTALL | re.MULTILINE
 )
+_CHART = re.compile(r"<!-- ?(line|bar) chart ?--> *", re.IGNORECASE)
 _REFERENCE_HEADINGS = re.compile(
     r"references?|bibliography|citations|works cited|footnotes|source list|参考(?:文献|资料|来源)"
 )
@@ -31,6 +32,7 @@ def parse(text: str, *, ours: bool) -> SyntaxTreeNode:
     if not ours and not _DEFINITION.search(text):
         text, numbered = _entries_as_footnotes(text)
     parser = markup.parser(files=True).use(front_matter_plugin).disable("footnote_tail")
+    parser.block.ruler.before("table", "chart", _chart, {"alt": ["paragraph", "blockquote"]})
     parser.block.ruler.before("paragraph", "comment", _comment)
     parser.normalizeLink = str  # type: ignore[method-assign, assignment]
     parser.inline.ruler.before("link", "citation", partial(_citation, numbered))
@@ -58,6 +60,16 @@ def _entries_as_footnotes(text: str) -> tuple[str, set[str]]:
             lines[at] = f"\n[^{label}]: {entry[3].strip()}"
             numbered.add(label)
     return "\n".join(lines), numbered
+
+
+def _chart(state: StateBlock, first: int, last: int, silent: bool) -> bool:
+    """Match the comment that asks for a chart of the table below it."""
+    start = state.bMarks[first] + state.tShift[first]
+    found = _CHART.fullmatch(state.src, start, state.eMarks[first])
+    if found and not silent:
+        state.push("chart", "", 0).meta = {"kind": found[1].lower()}
+        state.line = first + 1
+    return bool(found)
 
 
 def _comment(state: StateBlock, first: int, last: int, silent: bool) -> bool:

@@ -12,6 +12,7 @@ from quoth.document.blocks import Aside, Block, Code, Heading, Listing, Paragrap
 from quoth.document.page import Document
 from quoth.document.sentence import Line, Span, from_spans, plain
 from quoth.publish import references
+from quoth.publish.charts import Chart, chart_of
 from quoth.publish.docx.styles import blank_file, element
 from quoth.publish.docx.text import DocxWriter
 from quoth.records import now
@@ -52,6 +53,7 @@ def _about(document: Document) -> list[Block]:
 
 class _Builder:
     def __init__(self, document: Document):
+        self._document = document
         self.file = blank_file(document.language)
         self._writer = DocxWriter(self.file, document.footnotes)
 
@@ -67,6 +69,8 @@ class _Builder:
                 case Listing():
                     self._listing(block, depth + 1)
                 case Table():
+                    if chart := chart_of(block, self._document):
+                        self._chart(chart)
                     self._table(block)
                 case Code(sentence):
                     self.paragraph((sentence,), "Code", depth)
@@ -104,6 +108,13 @@ class _Builder:
         unused = len(definitions)
         definitions.insert(0, element("abstractNum", level, abstractNumId=unused))
         return int(definitions.add_num(unused).numId)
+
+    def _chart(self, chart: Chart) -> None:
+        paragraph = self.file.add_paragraph()
+        paragraph.paragraph_format.keep_with_next = True
+        picture = paragraph.add_run().add_picture(io.BytesIO(chart.picture("png")))
+        picture._inline.docPr.set("descr", chart.description)
+        self.paragraph(chart.sources, "Small")
 
     def _table(self, table: Table) -> None:
         grid = self.file.add_table(0, len(table.header), "Table Grid")

@@ -66,8 +66,14 @@
   block(inset: (left: 11pt, y: 3pt), stroke: (left: 2pt + paint), body)
 }
 
+#let chart(svg, description, sources) = block(breakable: false, spacing: 1.4em, {
+  block(below: 0.5em, image(bytes(svg), format: "svg", width: 100%, alt: description))
+  text(8.5pt, muted, prose(sources))
+})
+
 #let tabulated(it) = {
   set text(9.5pt)
+  if it.chart != none { chart(..it.chart) }
   table(
     columns: it.header.len(),
     inset: (left: 0pt, right: 14pt, y: 6pt),

@@ -12,6 +12,7 @@ from quoth.document.report import Change, Removed
 from quoth.document.sentence import Sentence
 from quoth.records import Record
 from quoth.records.documents import Evidence, Passage, Skipped
+from quoth.records.notes import Hit
 from quoth.records.steps import Cause, Usage
 
 Depth = Literal["quick", "standard", "deep"]
@@ -75,7 +76,11 @@ class Enquiry(Limits):
     after: str | None = None
     """The run that gave the answer before this one, in a conversation."""
     about: str | None = None
-    """The name of the report that the question follows up."""
+    """The name of the report that the question follows up, or its path if it is elsewhere."""
+    origin: str | None = None
+    """That report's first run."""
+    sources: tuple[str, ...] = ()
+    """If given, only sources with one of these in their address may answer."""
 
 
 class Refresh(Limits):
@@ -169,6 +174,12 @@ class Result(Record):
     """The checked answer of a run that writes no report, such as `ask`."""
     evidence: tuple[Evidence, ...] = ()
     """What `sentences` cite."""
+    from_notes: tuple[Hit, ...] = ()
+    """The user's own words that answer a question. They are no source, and are not checked."""
+    meant: str = ""
+    """A follow-up as it was understood, with the subject that it leaves unsaid."""
+    to_research: str = ""
+    """A topic for what the archive could not answer. Private text had no part in it."""
     outputs: dict[str, JsonValue] = Field(default_factory=dict)
     """What each step of a workflow gave, or the `choice` of a custom role."""
     forgotten: bool = False

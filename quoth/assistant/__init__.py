@@ -4,11 +4,12 @@ Each method imports its own machinery, so that a quick command loads only what i
 """
 
 from quoth.assistant.archive import ArchiveMethods
+from quoth.assistant.asking import AskMethods
 from quoth.assistant.extending import ExtensionMethods
 from quoth.assistant.projects import ProjectMethods
 from quoth.assistant.research import ResearchMethods
 from quoth.assistant.serving import ServerMethods
 
 
-class Assistant(ResearchMethods, ArchiveMethods, ExtensionMethods, ProjectMethods, ServerMethods):
+class Assistant(ResearchMethods, ArchiveMethods, AskMethods, ExtensionMethods, ProjectMethods, ServerMethods):
     """Quoth's commands as async methods, on one workspace."""

@@ -1,4 +1,4 @@
-"""Asking the archive, its notes, and what it gains and loses."""
+"""Searching the archive, its notes, and what it gains and loses."""
 
 import asyncio
 from collections.abc import Iterable
@@ -8,12 +8,10 @@ from typing import TYPE_CHECKING
 
 from quoth.assistant.runs import RunMethods
 from quoth.commands.options import (
-    clean_topic,
     locate,
     read_date,
 )
 from quoth.events import Emit, Notice, from_threads, ignore
-from quoth.handoffs import Enquiry, Result, Run
 from quoth.library.notes.parts import NoteParts
 from quoth.records.notes import Forgotten, Graph, Hit, Note, Restored, Revision
 
@@ -22,25 +20,6 @@ if TYPE_CHECKING:
 
 
 class ArchiveMethods(RunMethods):
-    async def ask(
-        self,
-        question: str,
-        *,
-        after: str | None = None,
-        about: str | None = None,
-        on_event: Emit = ignore,
-    ) -> Result:
-        """Answer from past research alone. `after` is the run of the answer that this follows."""
-        run = await self.submit_ask(question, after=after, about=about)
-        return await self.resume(run.id, on_event=on_event)
-
-    async def submit_ask(
-        self, question: str, *, after: str | None = None, about: str | None = None
-    ) -> Run:
-        previous = (await self.run(after)).id if after else None
-        enquiry = Enquiry(question=clean_topic(question), after=previous, about=about)
-        return await self._queue("ask", enquiry.question, enquiry)
-
     async def recall(
         self,
         query: str,

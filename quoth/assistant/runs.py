@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 # What carries out each kind of run.
 _WORK = {
     "research": "quoth.team.coordinator:coordinate",
-    "ask": "quoth.commands.ask:answer",
+    "ask": "quoth.commands.ask.answering:answer",
     "update": "quoth.commands.update.updater:update",
     "flow": "quoth.flows.engine:run_flow",
     "role": "quoth.extensions.role:run_role",

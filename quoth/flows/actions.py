@@ -12,7 +12,7 @@ from pydantic import JsonValue
 from quoth.agent.messages import Call, Json
 from quoth.agent.policy import Task
 from quoth.agent.recorder import Recorder
-from quoth.commands.ask import answer
+from quoth.commands.ask.answering import answer
 from quoth.commands.options import clean_topic
 from quoth.errors import QuothError, UsageError
 from quoth.events import Event, Notice

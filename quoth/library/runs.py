@@ -69,6 +69,15 @@ class Runs:
         )
         return [self._run(row) for row in rows]
 
+    def questions_on(self, origin: str, limit: int) -> builtins.list[Run]:
+        """Return the latest questions on the report that the run `origin` began, oldest first."""
+        rows = self._archive.rows(
+            """SELECT * FROM runs WHERE kind = 'ask' AND json_extract(input, '$.origin') = ?
+            ORDER BY created DESC LIMIT ?""",
+            *(origin, limit),
+        )
+        return [self._run(row) for row in reversed(rows)]
+
     def latest_unfinished(self) -> Run | None:
         """Return the newest run that has work left and that nobody is working on."""
         unfinished = self._archive.column(

@@ -4,6 +4,7 @@ import json
 import sqlite3
 from collections.abc import Iterable, Iterator
 from datetime import datetime
+from urllib.parse import quote
 
 from quoth.library.archive import Archive, array, decoding, moment
 from quoth.records import digest, now
@@ -14,6 +15,15 @@ from quoth.records.documents import Snapshot, Source
 def source_of(row: sqlite3.Row) -> Source:
     """Read the `source` and `retrieved` columns of the table of sources."""
     return Source.model_validate({**json.loads(row["source"]), "retrieved": row["retrieved"]})
+
+
+def holds(column: str) -> str:
+    """Return SQL that tells whether an address has either of the two `spellings` in it."""
+    return f"(instr(lower({column}), lower(?)) OR instr(lower({column}), lower(?)))"
+
+
+def spellings(text: str) -> list[object]:
+    return [text, quote(text.replace("\\", "/"), safe="/:", errors="replace")]
 
 
 class Snapshots:
@@ -53,6 +63,16 @@ class Snapshots:
             "SELECT id FROM sources WHERE url = ? ORDER BY retrieved DESC, rowid DESC LIMIT 1", url
         )
         return source_id
+
+    def successor(self, source_id: str) -> str | None:
+        """Return the id of the document's latest version, wherever it has moved."""
+        url = self._archive.value("SELECT url FROM sources WHERE id = ?", source_id)
+        return self.latest_id(url) if url else None
+
+    def addressed(self, text: str) -> list[str]:
+        """Return the latest version's id for each document with `text` in its address or path."""
+        query = f"SELECT url FROM sources WHERE {holds('url')} GROUP BY url"
+        return list(filter(None, map(self.latest_id, self._archive.column(query, *spellings(text)))))
 
     def earlier(self, url: str) -> Iterator[Snapshot]:
         """Yield every version of the document but the latest, oldest first."""

@@ -50,6 +50,11 @@ def write_version(report: Report, path: Path) -> Version:
         ) from error
 
 
+def edits_in(path: Path) -> Edits:
+    """Return what the user has done to the Markdown since Quoth wrote it."""
+    return Edits(_last_written(path), _text_of(path.read_bytes()))
+
+
 def formats_beside(path: Path) -> list[str]:
     """Return the extra formats that the report has, which would otherwise go stale."""
     extra = ((name, each) for name, each in FORMATS.items() if name != "html")

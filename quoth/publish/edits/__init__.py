@@ -57,6 +57,10 @@ class Edits:
         wanted = words(sentence)
         return _holds(self.base, wanted) and not _holds(self.file, wanted)
 
+    def has_left(self, sentence: str) -> bool:
+        """Say whether it stands as Quoth wrote it."""
+        return not (self.has_reworded(sentence) or self.has_struck(sentence))
+
     def merged_with(self, new: str, label: str) -> Merged:
         """`label` is set between the user's wording of a sentence and Quoth's new one."""
         ours = continued(own_units(new), [*self.base, *self.file])

@@ -1,0 +1,1 @@
+"""`ask`: a short, checked answer from past research, with no web."""

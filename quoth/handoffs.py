@@ -172,6 +172,8 @@ class Result(Record):
     """What an update could not check, and new text that was found in cited sources."""
     sentences: tuple[Sentence, ...] = ()
     """The checked answer of a run that writes no report, such as `ask`."""
+    blocks: Blocks = ()
+    """Those sentences in their lists, tables and code."""
     evidence: tuple[Evidence, ...] = ()
     """What `sentences` cite."""
     from_notes: tuple[Hit, ...] = ()

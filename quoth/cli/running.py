@@ -1,5 +1,6 @@
 """Carrying out a run in the terminal: its progress, its result and its exit status."""
 
+import shlex
 import sqlite3
 from collections.abc import Awaitable, Callable, Sequence
 from typing import TYPE_CHECKING
@@ -13,6 +14,7 @@ from quoth.text.ages import with_age
 if TYPE_CHECKING:
     from quoth.assistant import Assistant
     from quoth.document.report import Change
+    from quoth.document.sentence import Sentence
     from quoth.events import Emit
     from quoth.handoffs import Result
     from quoth.records.documents import Source
@@ -54,6 +56,8 @@ def show_result(result: "Result", as_json: bool) -> None:
         tell(f"Partial report. {result.message}" if is_cut_short else result.message)
     if result.status in _EXIT_STATUS and result.searched:
         tell("Searched for:\n" + "\n".join(f"  {query}" for query in result.searched))
+    if result.to_research:
+        tell(f"To look into it, run: quoth research {shlex.quote(result.to_research)}")
     if as_json:
         print_json(result)
     elif result.status not in _EXIT_STATUS:
@@ -61,7 +65,7 @@ def show_result(result: "Result", as_json: bool) -> None:
 
 
 def _summary(result: "Result") -> str:
-    told = _changes(result.changes) or _cited(result) or result.answer
+    told = _changes(result.changes) or answer_text(result)
     lines = ["", told, ""] if told else []
     if result.report:
         lines += [f"Report  {result.report}", f"        {result.report.with_suffix('.html')}"]
@@ -79,22 +83,34 @@ def _changes(changes: "Sequence[Change]") -> str:
     return "\n".join(f"{sign} {side.text}" for sign, side in sides if side)
 
 
+def answer_text(result: "Result") -> str:
+    from quoth.records.notes import as_the_users
+
+    parts = (*map(as_the_users, result.from_notes), _cited(result))
+    return "\n\n".join(filter(None, parts)) or result.answer
+
+
 def _cited(result: "Result") -> str:
     """Return an answer that has no report, with the sources that a report would hold."""
+    from quoth.document.blocks import Paragraph
+    from quoth.document.markdown import as_text
+
     sources = {item.id: item.passage.source for item in result.evidence}
     numbers: dict[str, int] = {}
     references: dict[int, Source] = {}
-    lines = []
-    for sentence in result.sentences:
+
+    def marks(sentence: "Sentence") -> str:
         cited = [sources[name] for name in sentence.evidence if name in sources]
-        marks = {numbers.setdefault(source.id, len(numbers) + 1): source for source in cited}
-        references |= marks
-        lines.append(f"{sentence.marked} {''.join(f'[{number}]' for number in marks)}")
+        own = {numbers.setdefault(source.id, len(numbers) + 1): source for source in cited}
+        references.update(own)
+        return "".join(f"[{number}]" for number in own)
+
+    text = as_text(result.blocks or [Paragraph((each,)) for each in result.sentences], marks)
     listed = (
         f"[{n}] {s.title}, {s.url} (read {with_age(s.retrieved.date())})"
         for n, s in references.items()
     )
-    return "\n".join([*lines, "", *listed]).strip()
+    return "\n".join([text, "", *listed]).strip()
 
 
 def spent(usage: "Usage") -> str:

@@ -52,11 +52,15 @@ class MarkdownWriter:
         return "".join(it + " " * (not it.endswith(_WIDE_STOPS)) for it in texts).removesuffix(" ")
 
 
-def as_text(blocks: Iterable[Block]) -> str:
-    """Return the blocks without citations, for a terminal or another program."""
+def as_text(blocks: Iterable[Block], cite: Callable[[Sentence], str] = lambda _: "") -> str:
+    """Return the blocks for a terminal or another program, by default without citations."""
+
+    def sentence(each: Sentence) -> str:
+        return f"{each.marked} {marks}" if (marks := cite(each)) else each.marked
 
     def code(block: Code) -> str:
-        warning = f"\n({block.sentence.standing})" * block.sentence.needs_mark
-        return fence(block.sentence.text, block.language) + warning
+        warning = f"({block.sentence.standing})" * block.sentence.needs_mark
+        lines = (fence(block.sentence.text, block.language), warning, cite(block.sentence))
+        return "\n".join(filter(None, lines))
 
-    return MarkdownWriter(lambda sentence: sentence.marked, code).blocks(blocks)
+    return MarkdownWriter(sentence, code).blocks(blocks)

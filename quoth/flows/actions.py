@@ -23,6 +23,7 @@ from quoth.flows.request import FlowRequest
 from quoth.flows.templates import as_template, filled, references, text_of
 from quoth.handoffs import Enquiry, Limits, Result
 from quoth.records.documents import Evidence
+from quoth.records.notes import as_the_users
 from quoth.team.context import RunContext
 from quoth.team.coordinator import coordinate
 from quoth.team.user import Permission
@@ -87,7 +88,7 @@ class Actions:
         report = await asyncio.to_thread(runs.report, result.report.stem) if result.report else None
         evidence = report.evidence if report else result.evidence
         private = any(item.passage.source.private for item in evidence)
-        return _outputs(step.kind, result) | {"private": private}
+        return _outputs(step.kind, result) | {"private": private or bool(result.from_notes)}
 
     async def _call(self, call: Call, attempt: str, seconds: float | None) -> Any:
         assert self._context.added_tools
@@ -189,7 +190,8 @@ def _outputs(kind: str, result: Result) -> Json:
     found = result.status != "no_evidence"
     shared: Json = {"found": found, "status": result.status, "run": result.run}
     if kind == "ask":
-        return shared | {"text": marked(result.sentences), "sources": _cited(result.evidence)}
+        said = filter(None, (*map(as_the_users, result.from_notes), marked(result.sentences)))
+        return shared | {"text": "\n\n".join(said), "sources": _cited(result.evidence)}
     return shared | {"text": result.answer, "report": str(result.report or "")}
 
 

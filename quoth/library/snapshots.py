@@ -72,7 +72,9 @@ class Snapshots:
     def addressed(self, text: str) -> list[str]:
         """Return the latest version's id for each document with `text` in its address or path."""
         query = f"SELECT url FROM sources WHERE {holds('url')} GROUP BY url"
-        return list(filter(None, map(self.latest_id, self._archive.column(query, *spellings(text)))))
+        return list(
+            filter(None, map(self.latest_id, self._archive.column(query, *spellings(text))))
+        )
 
     def earlier(self, url: str) -> Iterator[Snapshot]:
         """Yield every version of the document but the latest, oldest first."""

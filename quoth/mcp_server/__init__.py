@@ -43,6 +43,7 @@ def build_server(assistant: Assistant, allow: Iterable[Path] = ()) -> MCPServer:
     offer(tools.resume, _MAY_FETCH)
     offer(tools.recall, _READS)
     offer(tools.ask, _READS)
+    offer(tools.conversation, _READS)
     offer(tools.read_note, _READS)
     offer(tools.save_note, _EDITS)
     offer(tools.verify, _MAY_FETCH)

@@ -9,6 +9,7 @@ from quoth.files import read_text
 from quoth.handoffs import Result, Status
 from quoth.records import Record
 from quoth.records.documents import Evidence
+from quoth.records.notes import Hit
 from quoth.records.steps import Usage
 
 
@@ -45,6 +46,8 @@ class AskResult(Record):
     message: str
     sentences: tuple[Sentence, ...]
     evidence: dict[str, Quote]
+    from_notes: tuple[Hit, ...]
+    to_research: str
 
     @classmethod
     def of(cls, result: Result) -> Self:
@@ -56,3 +59,8 @@ class Projects(Record):
     current: str
     others: list[str]
     """Empty inside a project, since even a client's name may be private."""
+
+
+class Turn(Record):
+    question: str
+    answer: AskResult

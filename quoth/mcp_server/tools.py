@@ -14,7 +14,7 @@ from quoth.confinement import confine
 from quoth.errors import NotFoundError, QuothError, UsageError
 from quoth.handoffs import Depth, Result, Run
 from quoth.mcp_server.progress import with_progress
-from quoth.mcp_server.results import AskResult, Projects, Researched
+from quoth.mcp_server.results import AskResult, Projects, Researched, Turn
 from quoth.records.notes import Hit, Note
 
 _RECENT_RUNS = 100
@@ -87,16 +87,32 @@ class Tools:
         context: Context,
         question: str,
         after: Annotated[str | None, Field(description="The `run` that this follows up")] = None,
+        about: Annotated[
+            str | None, Field(description="A report's path, to carry on its conversation")
+        ] = None,
+        source: Annotated[
+            tuple[str, ...] | None, Field(description="Only sources with these in their address")
+        ] = None,
     ) -> AskResult:
         """Answer briefly from past research alone, with the evidence for each sentence.
 
         The status `no_evidence` means that the archive does not know, and `research` may.
+        `from_notes` are the user's own words: pass them on as theirs, never as a source's.
         Each quote's `retrieved` is when it was read: it may have changed since.
         """
+        path = self._confined(about) if about else None
+        run = await self.assistant.submit_ask(question, after=after, about=path, source=source)
         result = await with_progress(
-            context, lambda emit: self.assistant.ask(question, after=after, on_event=emit)
+            context, lambda emit: self.assistant.resume(run.id, on_event=emit)
         )
         return AskResult.of(_unless_failed(result))
+
+    async def conversation(
+        self, report: Annotated[str, Field(description="A report's path")]
+    ) -> list[Turn]:
+        """List the questions that were asked about a report, with their answers, oldest first."""
+        runs = await self.assistant.conversation(self._confined(report))
+        return [Turn(question=run.topic, answer=AskResult.of(run.result)) for run in runs]
 
     async def read_note(self, name: str) -> Note:
         """Read a note, given its id, title or file name."""

@@ -65,6 +65,11 @@ class Hit(Record):
     confirmed: bool = True
 
 
+def as_the_users(hit: Hit) -> str:
+    """Return the user's own words, so that nobody takes them for a source's."""
+    return f"From your own note “{hit.title}”: “{hit.text}”"
+
+
 class Forgotten(Record):
     what: str
     reports: tuple[Path, ...] = ()

@@ -69,7 +69,16 @@ async def test_the_official_client_drives_each_tool_over_stdio(workspace, site, 
         read = await use(client, "read_note", name="plans")
         own = await use(client, "research", topic="Descaling the kettle", sources=[str(allowed)])
 
-    assert offered == {"research", "resume", "recall", "ask", "verify", "save_note", "read_note"}
+    assert offered == {
+        "research",
+        "resume",
+        "recall",
+        "ask",
+        "conversation",
+        "verify",
+        "save_note",
+        "read_note",
+    }
     assert researched["status"] == "complete"
     assert researched["markdown"] == Path(researched["report"]).read_text(encoding="utf-8")
     assert resumed == researched

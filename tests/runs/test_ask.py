@@ -1,4 +1,9 @@
-from tests.support.chat import ScriptedModel, says
+import pytest
+
+from quoth.errors import NotFoundError
+from tests.library.test_forget import files_holding
+from tests.runs.test_privacy import MEMO, SECRET
+from tests.support.chat import ScriptedModel, calls, says
 from tests.support.judge import judge
 from tests.support.site import TOPIC
 from tests.support.team import TURBINES, cites
@@ -51,3 +56,81 @@ async def test_a_models_answer_is_checked(assistant_with):
 
     assert result.answer.startswith(TURBINES)
     assert "in 1987" not in result.model_dump_json()
+
+
+@pytest.fixture
+async def report(assistant):
+    await assistant.research("How is Orlen cheese made and ripened?")
+    return (await assistant.research(TOPIC)).report
+
+
+async def test_a_reports_thread_is_kept_through_a_new_name_and_an_update(assistant, report, site):
+    first = await assistant.ask("How many turbines does it have?", about=report)
+    for file in report.parent.glob(f"{report.stem}.*"):
+        file.rename(file.with_stem("barrage"))
+    await assistant.update(renamed := report.with_stem("barrage"))
+    second = await assistant.ask("What does its dredging cost?", after=first.run)
+    third = await assistant.ask("Summarise this report", about="barrage")
+
+    assert "dredging" in second.answer.lower() and "Marrow Bay" in second.meant
+    assert third.sentences and all(it.text in renamed.read_text("utf-8") for it in third.sentences)
+    thread = [turn.id for turn in await assistant.conversation(renamed)]
+    assert thread == [first.run, second.run, third.run]
+
+
+async def test_another_subject_does_not_stand_in_and_research_is_offered(assistant, report):
+    result = await assistant.ask("Where does it ripen?", about=report)
+
+    assert (result.status, result.answer) == ("no_evidence", "")
+    assert "Marrow Bay" in result.to_research and "ripen" in result.to_research
+
+
+async def test_a_summary_leaves_out_what_the_user_has_cut(assistant, report):
+    cut = (await assistant.ask("tl;dr", about=report)).sentences[0].text
+    report.write_text(report.read_text("utf-8").replace(cut, ""), "utf-8")
+    assert cut not in (await assistant.ask("tl;dr", about=report)).answer
+
+
+async def test_an_offer_to_research_takes_no_word_from_a_private_report(assistant, tmp_path):
+    (memo := tmp_path / "memo.md").write_text(MEMO)
+    report = (await assistant.research(f"What is planned for {SECRET}?", sources=memo)).report
+    result = await assistant.ask("Who insures it?", about=report)
+
+    assert SECRET in result.meant
+    assert result.to_research == "Who insures it?"
+
+
+async def test_a_question_and_its_follow_ups_are_held_to_a_source(assistant, report, site):
+    held = await assistant.ask(QUESTION, source="/BARRAGE")
+    barred = await assistant.ask("What milk is Orlen cheese made from?", after=held.run)
+    freed = await assistant.ask("What milk is Orlen cheese made from?", after=held.run, source=[])
+
+    assert {item.passage.source.url for item in held.evidence} == {f"{site.url}/barrage"}
+    assert (barred.status, freed.status) == ("no_evidence", "complete")
+    with pytest.raises(NotFoundError, match="No stored source has 'barage'"):
+        await assistant.ask(QUESTION, source="barage")
+
+
+async def test_the_users_own_note_answers_as_theirs(assistant, report, workspace):
+    advice = "I advised Acme to renew the lease for five years."
+    note = await assistant.save_note("Call with Acme", f"{advice}\n\nLunch was late.")
+    result = await assistant.ask("What did I advise Acme?")
+    other = await assistant.ask("What did I advise Globex?")
+
+    assert result.answer == f"From your own note “Call with Acme”: “{advice}”"
+    assert (result.status, result.sentences, result.evidence) == ("complete", (), ())
+    assert other.status == "no_evidence"
+    assert (await assistant.ask(QUESTION)).from_notes == ()
+    await assistant.forget(note.id)
+    assert not files_holding(workspace, "renew the lease")
+
+
+async def test_a_model_reads_a_follow_up_with_the_report_and_the_turns(assistant_with, report):
+    await assistant_with().ask("How does it generate power?", about=report)
+    meant = calls("submit_question", question=QUESTION, query="turbines capacity")
+    meant = meant.when("Q: How does it generate power?", TOPIC, "Next question: With how many?")
+    written = cites(f"{TURBINES} {{16 bulb}}.").when("The conversation so far")
+    with ScriptedModel(judge(), meant, written) as model:
+        result = await assistant_with(model.environment).ask("With how many?", about=report)
+
+    assert (result.meant, result.answer) == (QUESTION, f"{TURBINES}.")

@@ -1,7 +1,7 @@
 """A question from start to end."""
 
 import asyncio
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from quoth.commands.ask.conversation import Conversation
 from quoth.commands.ask.follow_ups import read_by_model
@@ -10,13 +10,12 @@ from quoth.commands.ask.recalling import Recall, Recalled, for_a_model, for_quot
 from quoth.concurrency import together
 from quoth.document.blocks import Blocks, sentences_of
 from quoth.document.markdown import as_text
-from quoth.document.sentence import Sentence
-from quoth.handoffs import Brief, Result
+from quoth.handoffs import Brief, Depth, Result
 from quoth.records.documents import Evidence
-from quoth.records.notes import Hit
+from quoth.records.notes import Hit, as_the_users
 from quoth.retrieval.ledger import Ledger
 from quoth.retrieval.queries import is_open_ended, keywords
-from quoth.team.allotment import allot
+from quoth.team.allotment import ROOM, allot
 from quoth.team.context import RunContext
 from quoth.team.editor import Editor
 from quoth.team.editor.material import Material
@@ -59,7 +58,9 @@ async def answer(context: RunContext) -> Result:
     else:
         recalled = await _recall(context, conversation, recall)
         meant, found = recalled.question, await _write(context, conversation, recalled)
-    notes = [] if conversation.enquiry.sources else await asyncio.to_thread(own_words, library, meant)
+    notes = (
+        [] if conversation.enquiry.sources else await asyncio.to_thread(own_words, library, meant)
+    )
     result = _result(context, conversation, meant, found, notes)
     return alerted(result, await notices_in(context, result.evidence))
 
@@ -81,10 +82,14 @@ def _summary(conversation: Conversation, recall: Recall) -> _Answer:
 
 async def _recall(context: RunContext, conversation: Conversation, recall: Recall) -> Recalled:
     has_model = context.has_model("editor")
-    meant = await read_by_model(conversation, context) if has_model and conversation.has_begun else None
+    meant = (
+        await read_by_model(conversation, context) if has_model and conversation.has_begun else None
+    )
 
     def look() -> Recalled:
-        return for_a_model(recall, conversation, meant) if meant else for_quoting(recall, conversation)
+        return (
+            for_a_model(recall, conversation, meant) if meant else for_quoting(recall, conversation)
+        )
 
     sought = meant.question if meant else conversation.question
     recalled = await context.step(
@@ -99,8 +104,10 @@ async def _recall(context: RunContext, conversation: Conversation, recall: Recal
 async def _write(context: RunContext, conversation: Conversation, recalled: Recalled) -> _Answer:
     ledger, has_model = Ledger(), context.has_model("editor")
     # Quotes cost no tokens, and the row that answers may be far down.
-    depth = "deep" if not has_model else "standard" if conversation.has_begun else "quick"
-    shares = [list(map(ledger.add, it)) for it in allot(recalled.question, recalled.findings, depth)]
+    depth: Depth = "deep" if not has_model else "standard" if conversation.has_begun else "quick"
+    shares = [
+        list(map(ledger.add, it)) for it in allot(recalled.question, recalled.findings, ROOM[depth])
+    ]
     if not ledger:
         return _Answer()
     before = conversation.shown(await context.context_tokens("editor")) if has_model else ""
@@ -124,7 +131,6 @@ def _result(
 ) -> Result:
     cited = {name for sentence in sentences_of(found.blocks) for name in sentence.evidence}
     blocks = found.blocks if cited else ()
-    theirs = [f"From your own note “{hit.title}”: “{hit.text}”" for hit in notes]
     is_short = bool(found.gaps) if cited else not notes
     # The question as it was understood may hold words of a private text.
     topic = conversation.question if conversation.is_private else meant
@@ -137,8 +143,9 @@ def _result(
     return Result(
         run=context.run.id,
         status="complete" if cited or notes else "no_evidence",
-        answer="\n\n".join(filter(None, (*theirs, as_text(blocks)))),
+        answer="\n\n".join(filter(None, (*map(as_the_users, notes), as_text(blocks)))),
         message=message,
+        blocks=blocks,
         sentences=tuple(sentences_of(blocks)),
         evidence=tuple(item for item in found.evidence if item.id in cited),
         from_notes=tuple(notes),

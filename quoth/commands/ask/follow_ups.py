@@ -85,7 +85,7 @@ def _with(question: str, about: str) -> str:
 
 
 def _swapped(before: str, question: str) -> str | None:
-    """"What about Sweden?" asks the question before it again, of another name or year."""
+    """ "What about Sweden?" asks the question before it again, of another name or year."""
     new = keywords(question)
     old: Sequence[str] = ()
     if new and set(new) == years(question):

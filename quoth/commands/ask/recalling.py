@@ -2,25 +2,25 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property, partial
-from itertools import chain, product, zip_longest
+from itertools import product
+
+from quoth.commands.ask.conversation import Conversation
 from quoth.commands.ask.follow_ups import points_back, wordings
 from quoth.document.blocks import sentences_of
 from quoth.handoffs import Findings, FollowUp, Plan
+from quoth.library import Library
 from quoth.records import Record
+from quoth.records.documents import Passage
 from quoth.retrieval.ledger import Ledger
-from quoth.retrieval.queries import keywords
-from quoth.team.allotment import allot
+from quoth.retrieval.pages import Page, page_of, pages_of
+from quoth.retrieval.queries import facets, keywords
+from quoth.retrieval.ranking import Query, rank
+from quoth.retrieval.selection import in_turn
+from quoth.retrieval.subject import in_context, respelt
+from quoth.team.allotment import ROOM, allot
 from quoth.team.quotes import plan_from_topic, question_from_line, reply
 from quoth.text.language import language_of
 from quoth.text.terms import coverage
-
-from quoth.commands.ask.conversation import Conversation
-from quoth.library import Library
-from quoth.records.documents import Passage
-from quoth.retrieval.pages import Page, page_of, pages_of
-from quoth.retrieval.queries import facets
-from quoth.retrieval.ranking import Query, rank
-from quoth.retrieval.subject import in_context, respelt
 
 _RECALLED = 100
 _DOCUMENTS = 10
@@ -88,7 +88,7 @@ def for_a_model(recall: Recall, conversation: Conversation, meant: FollowUp) -> 
     near = recall.nearby(asked, asked, meant.query)
     far = recall.anywhere(asked, asked, meant.query)
     cited = [item.passage for item in conversation.cited if recall.may_answer(item.passage)]
-    passages = dict.fromkeys(filter(None, chain.from_iterable(zip_longest(near, cited, far))))
+    passages = dict.fromkeys(in_turn(near, cited, far))
     language, question = language_of(conversation.question), question_from_line(asked)
     return Recalled(
         question=asked,
@@ -136,6 +136,8 @@ def _has_own_subject(recall: Recall, conversation: Conversation) -> bool:
 
 def _answers(found: Recalled, question: str) -> bool:
     ledger = Ledger()
-    shares = [list(map(ledger.add, it)) for it in allot(found.question, found.findings, "deep")]
+    shares = [
+        list(map(ledger.add, it)) for it in allot(found.question, found.findings, ROOM["deep"])
+    ]
     quoted = list(sentences_of(reply(found.question, found.plan, shares).summary)) if ledger else []
     return bool(quoted) and coverage(question, " ".join(it.text for it in quoted)) > 0

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Literal
-from urllib.parse import quote
 
 from quoth.library.archive import moment
 from quoth.library.notes.page import tidy_tags
 from quoth.library.notes.store import TAGGED
+from quoth.library.snapshots import holds, spellings
 
 WITH_SOURCES = "entries LEFT JOIN sources ON sources.id = entries.source"
 
@@ -36,9 +36,7 @@ class Scope:
         if self.before:
             parts.append(("first_seen < ?", [moment(self.before)]))
         if self.source:
-            holds = "instr(lower(entries.url), lower(?))"
-            encoded = quote(self.source.replace("\\", "/"), safe="/:", errors="replace")
-            parts.append((f"({holds} OR {holds})", [self.source, encoded]))
+            parts.append((holds("entries.url"), spellings(self.source)))
         if not self.private:
             parts.append(("NOT private", []))
         return " AND ".join(sql for sql, _ in parts), [v for _, values in parts for v in values]

@@ -24,6 +24,9 @@ class QuestionBody(Body):
     question: str = Field(max_length=MAX_TOPIC_CHARACTERS)
     after: str | None = Field(None, description="The run of the answer that this follows.")
     about: str | None = Field(None, description="The name of the report that this follows.")
+    source: str | list[str] | None = Field(
+        None, max_length=2000, description="Only sources with this in their address may answer."
+    )
     wait: bool = Field(True, description="False returns the queued run at once.")
 
 
@@ -49,14 +52,25 @@ async def recall(
 @router.post("/ask")
 async def ask(body: QuestionBody, served: Served) -> RunState:
     """A short, checked answer from past research alone."""
-    if body.about:
-        await asyncio.to_thread(served.reports.path, body.about)
+    about = await asyncio.to_thread(served.reports.path, body.about) if body.about else None
     state = await served.start(
-        lambda: served.assistant.submit_ask(body.question, after=body.after, about=body.about)
+        lambda: served.assistant.submit_ask(
+            body.question, after=body.after, about=about, source=body.source
+        )
     )
     if body.wait and (job := served.queue.jobs.get(state.run)):
         await job.over.wait()
     return await served.state(state.run)
+
+
+@router.get("/conversation")
+async def conversation(
+    served: Served, about: str | None = None, run: str | None = None
+) -> list[RunState]:
+    """The questions on the report `about`, or in the thread of `run`, oldest first."""
+    path = await asyncio.to_thread(served.reports.path, about) if about else None
+    turns = await served.assistant.conversation(path, run=run)
+    return [await served.state(turn.id) for turn in turns]
 
 
 @router.post("/sources")

@@ -25,7 +25,7 @@ def answer_html(run: RunState) -> Markup | None:
         language=language_of(run.topic),
         created=run.created,
         model=None,
-        summary=tuple(Paragraph(line) for line in lines),
+        summary=run.blocks or tuple(Paragraph(line) for line in lines),
         sections=(),
         evidence=run.evidence,
     )

@@ -12,6 +12,7 @@ from quoth.web.rendering import render
 from quoth.web.services import Served
 
 router = APIRouter()
+_QUESTIONS_LISTED = 5
 
 
 @router.get("/reports")
@@ -21,7 +22,8 @@ def reports(request: Request, served: Served, page: PageNumber = 1) -> Response:
 
 @router.get("/reports/{name}")
 async def report(request: Request, name: str, served: Served) -> Response:
-    reading = await asyncio.to_thread(lambda: read_report(served.reports.path(name)))
+    path = await asyncio.to_thread(served.reports.path, name)
+    reading = await asyncio.to_thread(read_report, path)
     watches = await asyncio.to_thread(served.watches.all)
     run = reading.record.run if reading.record else ""
     return render(
@@ -32,6 +34,7 @@ async def report(request: Request, name: str, served: Served) -> Response:
         article=Markup(await asyncio.to_thread(to_fragment, reading.document)),
         run=run,
         notes=await served.assistant.notes_from(*reading.record.runs if reading.record else ()),
+        questions=(await served.assistant.conversation(path))[-_QUESTIONS_LISTED:],
         watch=next((each for each in watches if each.report == name), None),
     )
 

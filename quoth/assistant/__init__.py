@@ -11,5 +11,7 @@ from quoth.assistant.research import ResearchMethods
 from quoth.assistant.serving import ServerMethods
 
 
-class Assistant(ResearchMethods, ArchiveMethods, AskMethods, ExtensionMethods, ProjectMethods, ServerMethods):
+class Assistant(
+    ResearchMethods, ArchiveMethods, AskMethods, ExtensionMethods, ProjectMethods, ServerMethods
+):
     """Quoth's commands as async methods, on one workspace."""

@@ -67,6 +67,8 @@ class Brief(Limits):
     fresh: bool = False
     formats: tuple[str, ...] = ()
     """Formats to write besides Markdown, JSON and HTML."""
+    style: str | None = None
+    """The CSL style in which those formats cite."""
 
 
 class Enquiry(Limits):

@@ -20,10 +20,13 @@ class Labels:
     gaps: str
     about: str
     sources: str
+    references: str
     quotes: str
     # Verdicts
     supported: str
     unconfirmed: str
+    contradicted: str
+    unfound: str
     judgement: str
     background: str
     reasoned: str

@@ -118,8 +118,18 @@ class ResearchMethods(RunMethods):
         refresh = Refresh(path=path, **dict(limits_of({}, **spending)))
         return await self._queue("update", record.topic, refresh)
 
-    async def export(self, report: str | Path, format: str, output: Path | None = None) -> Path:
-        """Convert a Markdown report to `html`, `pdf`, `docx` or `bibtex`."""
+    async def export(
+        self,
+        report: str | Path,
+        format: str,
+        output: Path | None = None,
+        *,
+        style: str | None = None,
+    ) -> Path:
+        """Convert a Markdown report to `html`, `pdf`, `docx`, `bibtex`, `ris` or `csl-json`.
+
+        The first three can cite in a CSL `style`.
+        """
         from quoth.publish import export
 
-        return await asyncio.to_thread(export, Path(report), format, output)
+        return await asyncio.to_thread(export, Path(report), format, output, style)

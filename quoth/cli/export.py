@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from quoth.cli import options
 from quoth.cli.common import Json, call, print_json, say
 
 app = typer.Typer()
@@ -19,18 +20,20 @@ def export(
             "--format",
             "--to",
             "-f",
-            help="html, pdf, docx or bibtex. Default: by the output's name, or else html.",
+            help="html, pdf, docx, bibtex, ris or csl-json. Default: by --output, or else html.",
         ),
     ] = None,
     output: Annotated[
         Path | None,
         typer.Option("--output", "-o", help="A file or folder. Default: beside the report."),
     ] = None,
+    style: options.Style = None,
     as_json: Json = False,
 ) -> None:
     """Convert a report, with any edits you made to its Markdown."""
-    chosen = format or (output.suffix if output and not output.is_dir() else "") or "html"
-    written = call(lambda assistant: assistant.export(report, chosen, output))
+    suffix = output.suffix if output and not output.is_dir() else ""
+    chosen = format or ("csl-json" if suffix == ".json" else suffix) or "html"
+    written = call(lambda assistant: assistant.export(report, chosen, output, style=style))
     if as_json:
         print_json({"path": written})
     else:

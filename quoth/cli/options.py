@@ -25,7 +25,11 @@ Language = Annotated[str | None, Option(help="The report's language. Default: th
 Since = Annotated[str | None, Option(metavar="DATE", help="Leave out older sources.")]
 Fresh = Annotated[bool, Option("--fresh", help="Reuse nothing from past research.")]
 Formats = Annotated[
-    list[str] | None, Option("--format", help="Also write pdf, docx or bibtex. Repeatable.")
+    list[str] | None,
+    Option("--format", help="Also write pdf, docx, bibtex, ris or csl-json. Repeatable."),
+]
+Style = Annotated[
+    str | None, Option(metavar="NAME", help="Cite in a CSL style, such as apa, or a .csl file.")
 ]
 MaxTokens = Annotated[int | None, Option(help="Spend at most this many tokens.")]
 MaxCost = Annotated[float | None, Option(help="Spend at most this many US dollars.")]

@@ -16,6 +16,9 @@ from quoth.text.markup import one_line
 
 L = TypeVar("L", bound=Limits)
 
+STYLE_NAME = r"^[\w -]{0,200}$"
+"""What a remote caller may give as a style: a name, and never a file."""
+
 _MAX_QUESTION_CHARACTERS = 1000
 _URL = re.compile(r"[a-z][a-z0-9+.-]+://", re.IGNORECASE)
 
@@ -41,10 +44,11 @@ class ResearchOptions(Spending, total=False):
     since: date | str | None
     fresh: bool
     formats: Iterable[str]
+    style: str | Path | None
 
 
 def make_brief(topic: str, **options: Unpack[ResearchOptions]) -> Brief:
-    from quoth.publish import check_formats
+    from quoth.publish import STYLED, check_formats
     from quoth.text.language import language_code
 
     given: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
@@ -55,10 +59,13 @@ def make_brief(topic: str, **options: Unpack[ResearchOptions]) -> Brief:
         "plan": read_plan,
         "language": language_code,
         "since": read_date,
+        "style": read_style,
         "formats": lambda names: check_formats([names] if isinstance(names, str) else names, topic),
     }
     fields = {name: readers[name](v) if name in readers else v for name, v in given.items()}
     fields["questions"] = fields.pop("plan", ())
+    if "style" in fields and not {*STYLED} & {*fields.get("formats", ())}:
+        fields["formats"] = (*fields.get("formats", ()), STYLED[0])
     fields["web"] = fields.get("web") or not fields.get("sources")
     return _validated(Brief, {**fields, "topic": clean_topic(topic)})
 
@@ -126,6 +133,14 @@ def read_date(since: date | str) -> date:
         return date(*(int(part or 1) for part in (found.groups() if found else ())))
     except (TypeError, ValueError):
         raise UsageError(f"{since!r} is not a date. Write 2025, 2025-06 or 2025-06-30.") from None
+
+
+def read_style(style: str | Path) -> str:
+    """Return a citation style's name, or the absolute path of the user's own style."""
+    from quoth.publish.citation_styles import find_style
+
+    path = find_style(name := str(style))
+    return str(path) if name.lower().endswith(".csl") else name
 
 
 def _locate(name: str) -> str:

@@ -107,7 +107,10 @@ class Backups:
         self._notes.sync()
         return Restored(
             notes=self._archive.value("SELECT count(*) FROM notes WHERE NOT deleted"),
-            reports=sum(n.startswith("reports/") and n.endswith(".json") for n in names),
+            reports=sum(
+                n.startswith("reports/") and n.endswith(".json") and not n.endswith(".csl.json")
+                for n in names
+            ),
             previous=previous,
         )
 

@@ -22,10 +22,15 @@ class Format:
     suffix: str
     renderer: str
 
-    def render(self, document: Document) -> bytes:
+    def render(self, document: Document, style: str | None = None) -> bytes:
         from quoth.publish.sharing import shareable
 
-        content = resolve_name(f"{__name__}.{self.renderer}")(shareable(document))
+        document = shareable(document)
+        if style:
+            from quoth.publish.restyling import restyled
+
+            document = restyled(document, style)
+        content = resolve_name(f"{__name__}.{self.renderer}")(document)
         return sealed(content, self.suffix)
 
 
@@ -34,8 +39,12 @@ FORMATS = {
     "pdf": Format(".pdf", "pdf:to_pdf"),
     "docx": Format(".docx", "docx:to_docx"),
     "bibtex": Format(".bib", "bibtex:to_bibtex"),
+    "ris": Format(".ris", "ris:to_ris"),
+    "csl-json": Format(".csl.json", "csl:to_csl_json"),
 }
-_OTHER_NAMES = {"bib": "bibtex", "word": "docx", "htm": "html"}
+STYLED = ("docx", "pdf", "html")
+"""The formats that can show a citation style. The others hold data."""
+_OTHER_NAMES = {"bib": "bibtex", "word": "docx", "htm": "html", "csl": "csl-json"}
 _ALWAYS_WRITTEN = frozenset({"md", "markdown", "json", "html"})
 
 
@@ -66,13 +75,15 @@ def publish(report: Report, path: Path, formats: Iterable[str] = ()) -> "Version
     return version
 
 
-def export(path: Path, format: str, output: Path | None = None) -> Path:
+def export(path: Path, format: str, output: Path | None = None, style: str | None = None) -> Path:
     """Convert the Markdown at `path`, as the user left it, and return the new file's path."""
     from quoth.publish.reader import read_document
 
-    chosen = FORMATS[_available(_normal(format))]
+    chosen = FORMATS[name := _available(_normal(format))]
+    if style and name not in STYLED:
+        raise UsageError(f"{name} holds data, and has no style. Choose {', '.join(STYLED)}.")
     beside = path.with_suffix(chosen.suffix)
-    content = chosen.render(read_document(path))
+    content = chosen.render(read_document(path), style)
     if output is None or output.is_dir():
         target = make_room(output / beside.name if output else beside)
     elif is_replaceable(output) and output.resolve() != path.with_suffix(".json").resolve():

@@ -24,12 +24,17 @@ def sealed(content: str | bytes, suffix: str) -> bytes:
     if suffix == ".pdf":
         body, keyword, offset = data.rpartition(b"startxref")
         data = b"%b%% %b\n%b%b" % (body, _BLANK, keyword, offset)
+    elif suffix == ".csl.json":  # JSON has no comments, but a CSL item has room for custom data.
+        body, brace, end = data.rpartition(b"\n  }")
+        if not brace:
+            return data
+        data = b'%b,\n    "custom": {"seal": "%b"}%b%b' % (body, _BLANK, brace, end)
     elif isinstance(content, bytes):
         with zipfile.ZipFile(file := io.BytesIO(data), "a") as package:
             package.comment = _BLANK
         data = file.getvalue()
     else:
-        comment = b"<!-- %b -->" if suffix == ".html" else b"%% %b"
+        comment = b"<!-- %b -->" if suffix in (".html", ".md") else b"%% %b"
         data = b"%b\n%b\n" % (data.removesuffix(b"\n"), comment % _BLANK)
     before, _, after = data.rpartition(_BLANK)
     return before + _seal(data) + after

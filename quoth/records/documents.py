@@ -15,6 +15,27 @@ _WORD = re.compile(r"[^\W_]+")
 _MACHINE_MADE = re.compile(r"[0-9a-f-]{12,}|\..*")
 
 
+WorkKind = Literal[
+    "article-journal", "article", "paper-conference", "chapter", "book", "thesis", "report"
+]
+"""By its name in CSL, where an "article" is a preprint."""
+
+
+class Imprint(Record):
+    """What a reference needs to say of where a work appeared."""
+
+    kind: WorkKind = "article-journal"
+    container: str = ""
+    """The journal, proceedings or book that it is in."""
+    issuer: str = ""
+    volume: str = ""
+    issue: str = ""
+    pages: str = ""
+    isbn: str = ""
+    issn: str = ""
+    pmid: str = ""
+
+
 class Source(Record):
     """One version of one document."""
 
@@ -40,6 +61,7 @@ class Source(Record):
     """Other names that its author gave it."""
     slides: bool = False
     """Its pages are slides."""
+    imprint: Imprint | None = None
 
     @property
     def dated(self) -> date | None:

@@ -14,7 +14,7 @@ from quoth.errors import QuothError
 from quoth.events import Notice
 from quoth.handoffs import NoteDraft, Result
 from quoth.library import Library
-from quoth.publish import FORMATS, export, publish
+from quoth.publish import FORMATS, STYLED, export, publish
 from quoth.publish.seal import is_replaceable
 from quoth.publish.versions import Version
 from quoth.records import digest
@@ -126,9 +126,11 @@ def _file(
 
 async def _export(context: RunContext, path: Path, formats: Sequence[str]) -> None:
     """The report is safe by now, so a missing font costs one file and not the run."""
+    style = context.run.input.get("style") if isinstance(context.run.input, dict) else None
     for name in formats:
         try:
-            await asyncio.to_thread(export, path, name)
+            own = str(style) if style and name in STYLED else None
+            await asyncio.to_thread(export, path, name, style=own)
         except QuothError as error:
             context.emit(Notice(text=f"No {name} was written. {error}"))
     for file in (path.with_suffix(FORMATS[name].suffix) for name in ("html", *formats)):

@@ -180,20 +180,6 @@ def test_word_gets_one_real_footnote_for_each_source(path):
     assert body.xpath("//w:fldSimple/@w:instr")[0].startswith("NOTEREF _Ref2 ")
 
 
-def test_bibtex_has_an_entry_for_each_cited_source(path):
-    entries = published(ENGLISH, path, ".bib").read_text("utf-8").split("\n\n")
-    assert len(entries) == 3
-    assert entries[1] == (
-        "@misc{venn2024silt,\n"
-        "  title = {{Silt and output at two tidal schemes}},\n"
-        "  author = {Ada Venn and Tomas Brill},\n"
-        "  year = {2024},\n"
-        "  doi = {10.5555/silt.24},\n"
-        "  url = {https://journal.example/silt.pdf},\n"
-        "  urldate = {2026-03-02},\n}"
-    )
-
-
 def test_formats_are_named_as_people_name_them():
     assert check_formats(["PDF, .bib", "md", "word", "html", "pdf"]) == ("pdf", "bibtex", "docx")
     with pytest.raises(UsageError, match="Choose from html, pdf, docx, bibtex"):

@@ -151,7 +151,7 @@ def test_pdf_links_only_to_sources(text):
 @given(visible)
 def test_bibtex_has_one_entry_and_no_command_but_ours(text):
     head, *fields, foot = to_bibtex(compose(filled_with(text))).splitlines()
-    assert re.fullmatch(r"@misc\{[a-z0-9]+,", head)
+    assert re.fullmatch(r"@article\{[a-z0-9]+,", head)
     assert foot == "}"
     for field in fields:
         bare = re.sub(r"\\text[a-z]+\{\}|\\[#$%&_]", "", field)

@@ -6,7 +6,7 @@ import pypdfium2
 import pytest
 
 from quoth.errors import UsageError
-from quoth.publish import FORMATS, export
+from quoth.publish import FORMATS, STYLED, export
 
 SHOWN = "The harbour office will move to the east quay in March"
 SECRET = "because Zephyrine Oake was dismissed"
@@ -49,7 +49,7 @@ async def test_an_export_holds_only_the_quotes_that_the_markdown_holds(report):
     for format in FORMATS:
         held = contents(export(report, format))
 
-        assert "Office move" in held and (SHOWN in held or format == "bibtex"), format
+        assert "Office move" in held and (SHOWN in held or format not in STYLED), format
         assert [word for word in ("Zephyrine", "Quillon", "confidential") if word in held] == []
 
 

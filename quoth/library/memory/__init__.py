@@ -139,10 +139,19 @@ class Memory:
         private: bool,
         retrieved_after: datetime | None = None,
         before: datetime | None = None,
+        among: Collection[str] | None = None,
+        without: Collection[str] = (),
     ) -> list[Passage]:
         """Return source text for a run to use, best first. It never waits for new vectors."""
         self._entries.refresh_sources(before)
-        scope = Scope(only="source", since=retrieved_after, before=before, private=private)
+        scope = Scope(
+            only="source",
+            since=retrieved_after,
+            before=before,
+            private=private,
+            among=among,
+            without=without,
+        )
         return [passage_of(row) for row, _ in self._search(query, limit, scope)[:limit]]
 
     def related_notes(self, query: str, limit: int) -> list[str]:

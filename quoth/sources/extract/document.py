@@ -7,7 +7,7 @@ from datetime import date
 from typing import NamedTuple
 
 from quoth.records import Record, digest, now
-from quoth.records.documents import Block, BlockKind, Link, Snapshot, Source
+from quoth.records.documents import Block, BlockKind, Imprint, Link, Snapshot, Source
 from quoth.sources.errors import UnreadableError
 from quoth.text.cover import identified
 
@@ -65,6 +65,7 @@ class Metadata(Record):
     publisher: str = ""
     aliases: tuple[str, ...] = ()
     slides: bool = False
+    imprint: Imprint | None = None
 
 
 class ScansError(UnreadableError):

@@ -9,6 +9,7 @@ from datetime import date
 from selectolax.lexbor import LexborNode
 
 from quoth.sources.extract.document import Metadata, tidy
+from quoth.sources.extract.imprint import imprint_of
 
 MAX_AUTHORS = 50
 _NOBODY = ("anonymous", "unknown", "administrator", "admin", "user")
@@ -41,7 +42,7 @@ def page_metadata(root: LexborNode) -> Metadata:
         published="".join(first(*_DATE_NAMES)[:1]),
         doi=" ".join(first("citation_doi", "prism.doi", "dc.identifier")),
         publisher="".join(first(*_PUBLISHER_NAMES)[:1]),
-    )
+    ).model_copy(update={"imprint": imprint_of(declared)})
 
 
 def describe(

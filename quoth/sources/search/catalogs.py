@@ -9,7 +9,9 @@ from urllib.parse import quote
 from xml.etree import ElementTree
 
 from quoth.records import Record
+from quoth.records.documents import Imprint, WorkKind
 from quoth.sources.errors import SearchError
+from quoth.sources.extract.imprint import page_range
 from quoth.sources.extract.metadata import describe
 from quoth.sources.search.apis import Keyed
 from quoth.sources.search.engine import Api, EngineBusyError, SearchResult, number_in
@@ -103,6 +105,16 @@ def _preprint(entry: ElementTree.Element) -> SearchResult:
     return SearchResult(url=pdf, paper=paper, abstract=field("summary"), abstract_url=page)
 
 
+_KINDS: dict[str, WorkKind] = {
+    **dict.fromkeys(("article", "review", "letter", "editorial"), "article-journal"),
+    "preprint": "article",
+    "book-chapter": "chapter",
+    "book": "book",
+    "dissertation": "thesis",
+    "report": "report",
+}
+
+
 class _Author(Record):
     display_name: str | None = None
 
@@ -111,7 +123,20 @@ class _Authorship(Record):
     author: _Author = _Author()
 
 
+class _Venue(Record):
+    display_name: str | None = None
+    issn_l: str | None = None
+
+
+class _Biblio(Record):
+    volume: str | None = None
+    issue: str | None = None
+    first_page: str | None = None
+    last_page: str | None = None
+
+
 class _Location(Record):
+    source: _Venue | None = None
     pdf_url: str | None = None
     landing_page_url: str | None = None
 
@@ -123,6 +148,9 @@ class _Work(Record):
     publication_date: str | None = None
     is_retracted: bool | None = None
     authorships: tuple[_Authorship, ...] = ()
+    type: str | None = None
+    biblio: _Biblio | None = None
+    primary_location: _Location | None = None
     best_oa_location: _Location | None = None
     abstract_inverted_index: dict[str, list[int]] | None = None
 
@@ -130,16 +158,30 @@ class _Work(Record):
         authors = [authorship.author.display_name or "" for authorship in self.authorships]
         title = re.sub(r"</?(?:i|b|em|sub|sup|scp)>", "", self.title or "")
         paper = describe(title, authors, self.publication_date or "", self.doi or "")
+        retracted = paper.retracted or bool(self.is_retracted)
         free = self.best_oa_location or _Location()
         places = (self.abstract_inverted_index or {}).items()
         words = sorted((place, word) for word, found in places for place in found)
         return SearchResult(
             url=free.pdf_url or free.landing_page_url or self.doi or self.id,
-            paper=paper.model_copy(
-                update={"retracted": paper.retracted or bool(self.is_retracted)}
-            ),
+            paper=paper.model_copy(update={"retracted": retracted, "imprint": self._imprint()}),
             abstract=" ".join(word for _, word in words),
             abstract_url=self.id,
+        )
+
+    def _imprint(self) -> Imprint | None:
+        venue, place = (self.primary_location or _Location()).source, self.biblio or _Biblio()
+        if not (venue and self.type in _KINDS):
+            return None
+        kind, name = _KINDS[self.type], venue.display_name or ""
+        return Imprint(
+            kind=kind,
+            container=name if kind in ("article-journal", "chapter") else "",
+            issuer="" if kind in ("article-journal", "chapter") else name,
+            volume=place.volume or "",
+            issue=place.issue or "",
+            pages=page_range(place.first_page, place.last_page),
+            issn=venue.issn_l or "",
         )
 
 

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 from urllib.parse import quote
 
-from fastapi import APIRouter, Depends, Response
+from fastapi import APIRouter, Depends, Query, Response
 
+from quoth.commands.options import STYLE_NAME
 from quoth.commands.verify.outcome import Verification
 from quoth.publish.record import load_record, to_record
 from quoth.web.api.shapes import Limit, Offset
@@ -17,7 +18,7 @@ from quoth.web.running.standing import RunState
 from quoth.web.services import Served
 
 router = APIRouter(prefix="/reports", tags=["reports"])
-Format = Literal["md", "json", "html", "pdf", "docx", "bibtex"]
+Format = Literal["md", "json", "html", "pdf", "docx", "bibtex", "ris", "csl-json"]
 
 
 async def _path(name: str, served: Served) -> Path:
@@ -39,12 +40,17 @@ def get_report(path: Found) -> dict[str, Any]:
 
 
 @router.get("/{name}/export", response_class=Response)
-async def export(path: Found, served: Served, format: Format = "md") -> Response:
+async def export(
+    path: Found,
+    served: Served,
+    format: Format = "md",
+    style: Annotated[str, Query(pattern=STYLE_NAME)] = "",
+) -> Response:
     """Download the report, with any edits made to its Markdown."""
     with tempfile.TemporaryDirectory() as folder:
         file = path.with_suffix(f".{format}")
         if format not in ("md", "json"):
-            file = await served.assistant.export(path, format, Path(folder))
+            file = await served.assistant.export(path, format, Path(folder), style=style or None)
         content = await asyncio.to_thread(file.read_bytes)
     disposition = f"attachment; filename*=UTF-8''{quote(file.name, safe='')}"
     kind = mimetypes.guess_type(file.name)[0] or "application/octet-stream"

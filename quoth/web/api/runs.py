@@ -7,7 +7,7 @@ from fastapi import APIRouter, Depends, Header, Response
 from pydantic import Field, JsonValue
 from sse_starlette import EventSourceResponse
 
-from quoth.commands.options import ResearchOptions, Spending
+from quoth.commands.options import STYLE_NAME, ResearchOptions, Spending
 from quoth.errors import ConflictError
 from quoth.handoffs import MAX_TOPIC_CHARACTERS, Depth, Run
 from quoth.records.steps import Step
@@ -37,6 +37,7 @@ class ResearchBody(SpendingBody):
     since: str | None = Field(None, max_length=10, description="2025, 2025-06 or 2025-06-30.")
     fresh: bool = False
     formats: list[str] = Field([], max_length=10)
+    style: str | None = Field(None, pattern=STYLE_NAME, description="A CSL style, such as `apa`.")
 
 
 class FlowBody(Body):

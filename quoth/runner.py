@@ -55,6 +55,7 @@ class Runner:
             result = result.model_copy(update=spent)
             await asyncio.to_thread(runs.update, result)
         emit(Finished(result=result))
+        self._library.index_soon(result)
         return result
 
     async def _attempt(

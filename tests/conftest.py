@@ -3,6 +3,7 @@ import os
 import pytest
 from hypothesis import settings
 
+from quoth.library import Library
 from quoth.workspace import Workspace
 from tests.support.models import prepare_models
 
@@ -22,6 +23,12 @@ def isolated_settings(monkeypatch, tmp_path):
         if name.startswith(("QUOTH_", "OPENAI_", "OTEL_", "BRAVE_", "TAVILY_")):
             monkeypatch.delenv(name)
     monkeypatch.setenv("QUOTH_HOME", str(tmp_path / "home"))
+
+
+@pytest.fixture(autouse=True)
+def no_indexing(monkeypatch):
+    """Writing Chroma after each of hundreds of runs would add minutes. See test_chroma.py."""
+    monkeypatch.setattr(Library, "index_soon", lambda library, result: None)
 
 
 @pytest.fixture

@@ -56,6 +56,10 @@ class RunMethods:
         return self
 
     async def __aexit__(self, *failure: object) -> None:
+        await asyncio.to_thread(self.close)
+
+    def close(self) -> None:
+        """Wait until the last run is in `memory/`, and close the workspace's files."""
         self.library.close()
 
     def reconfigure(self, settings: Settings) -> None:

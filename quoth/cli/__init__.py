@@ -28,7 +28,7 @@ from quoth.cli import (
     verify,
     worker,
 )
-from quoth.cli.common import say, tell
+from quoth.cli.common import EXIT_INTERRUPTED, afterwards, say, tell
 from quoth.cli.slips import with_command
 from quoth.errors import QuothError
 
@@ -93,8 +93,10 @@ def main() -> None:
     for each in command.commands.values():
         each.epilog = f"{projects.OPTION} NAME: {projects.HELP}"
     try:
-        with projects.chosen_project(sys.argv[1:]) as arguments:
+        with afterwards, projects.chosen_project(sys.argv[1:]) as arguments:
             command(with_command(arguments, command.commands), prog_name="quoth")
+    except KeyboardInterrupt:
+        sys.exit(EXIT_INTERRUPTED)
     except QuothError as error:
         _fail(error, "", error.exit_status)
     except (OSError, sqlite3.OperationalError) as error:

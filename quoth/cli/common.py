@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Awaitable, Callable, Iterator
-from contextlib import redirect_stdout
+from contextlib import ExitStack, closing, redirect_stdout
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, TypeVar
@@ -24,6 +24,9 @@ EXIT_INTERRUPTED = 130
 T = TypeVar("T")
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON value.")]
 
+afterwards = ExitStack()
+"""Closed when the command has printed its result, which must not wait for memory's index."""
+
 
 def call(command: "Callable[[Assistant], Awaitable[T]]") -> T:
     """Run one of the assistant's methods to its end."""
@@ -34,17 +37,18 @@ def call(command: "Callable[[Assistant], Awaitable[T]]") -> T:
 
     async def run() -> T:
         asyncio.get_running_loop().set_default_executor(AbandonedThreads())
-        async with Assistant() as assistant:
-            for path in _named_paths():
-                assistant.workspace.refuse_foreign(path)
-            try:
-                return await command(assistant)
-            except NotFoundError as error:
-                if await assistant.projects():
-                    where = assistant.workspace.name
-                    error.add_note(f"Quoth looked in “{where}”. --project NAME looks in another.")
-                raise
+        for path in _named_paths():
+            assistant.workspace.refuse_foreign(path)
+        try:
+            return await command(assistant)
+        except NotFoundError as error:
+            if await assistant.projects():
+                where = assistant.workspace.name
+                error.add_note(f"Quoth looked in “{where}”. --project NAME looks in another.")
+            raise
 
+    afterwards.close()
+    assistant = afterwards.enter_context(closing(Assistant()))
     return asyncio.run(run())
 
 

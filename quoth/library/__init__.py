@@ -1,9 +1,13 @@
 """Everything that Quoth keeps: sources, runs, notes, and the memory that finds them again."""
 
+import logging
 import threading
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from quoth.errors import QuothError
+from quoth.handoffs import Result
 from quoth.library.archive import Archive
 from quoth.library.files import Files
 from quoth.library.notes import Notes
@@ -30,6 +34,8 @@ class Library:
         self._settings = settings
         self._memory: Memory | None = None
         self._lock = threading.Lock()
+        self._indexer = ThreadPoolExecutor(1, "quoth-indexer")
+        self._indexing: list[Future[None]] = []
 
     @property
     def memory(self) -> "Memory":
@@ -39,10 +45,16 @@ class Library:
             self._memory = self._memory or Memory(self.archive, self._settings)
             return self._memory
 
+    def index_soon(self, result: Result) -> None:
+        """Put what a run has filed and cited in Chroma, while its caller reads the result."""
+        if result.report or result.evidence:
+            self._indexing = [self._indexer.submit(self._index, result)]
+
     def forget(self, name: str) -> Forgotten:
         """Purge a note, by id or title, or a source, by id, URL or path."""
         from quoth.library.forgetting import Forgetting
 
+        wait(self._indexing)
         return Forgetting(self).forget(name)
 
     def backup(self, path: Path | None = None) -> Path:
@@ -53,9 +65,20 @@ class Library:
     def restore(self, path: Path) -> Restored:
         from quoth.library.backups import Backups
 
+        wait(self._indexing)
         return Backups(self.archive, self.notes, self.runs).restore(path)
 
     def close(self) -> None:
+        wait(self._indexing)
         if self._memory:
             self._memory.index.close()
         self.archive.close()
+
+    def _index(self, result: Result) -> None:
+        try:
+            report = self.runs.report(result.report.stem) if result.report else None
+            made = report or result
+            cited = {name for sentence in made.sentences for name in sentence.evidence}
+            self.memory.take_in(result.run, (it.passage for it in made.evidence if it.id in cited))
+        except (QuothError, OSError) as error:
+            logging.getLogger(__name__).warning("`quoth index` will update memory/. %s", error)

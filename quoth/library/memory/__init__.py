@@ -37,6 +37,7 @@ _EMBEDDING_BEFORE_A_SEARCH: dict[str | None, dict[Priority, int]] = {
     "note": {Priority.NOTED: 32},
     "source": {},
 }
+_SECONDS_AFTER_A_RUN = 30
 _RETRY_MODEL_AFTER_SECONDS = 300
 # Chroma's filters are slower than comparing this many vectors one by one.
 _MAX_EXACT = 5000
@@ -84,14 +85,22 @@ class Memory:
         self._entries.refresh_sources()
         return best_documents(self._archive, query, among)
 
-    def remember(self, passages: Iterable[Passage]) -> None:
+    def remember(self, passages: Iterable[Passage], priority: Priority = Priority.USEFUL) -> None:
         """Mark the passages of stored sources that proved useful, to be embedded first."""
         useful = list(passages)
         for url in {passage.source.url for passage in useful}:
             self._entries.refresh_source(url)
         with self._archive.writing():
             for passage in useful:
-                self._entries.want(passage.source.id, passage.start, passage.end)
+                self._entries.want(passage.source.id, passage.start, passage.end, priority)
+
+    def take_in(self, run: str, cited: Iterable[Passage]) -> None:
+        """Put a run's notes and cited passages in Chroma. Whatever else waits may go on waiting."""
+        self.remember(cited, Priority.FILED)
+        self._entries.want_notes_of(run)
+        if self.vectors.waiting(Priority.FILED) and (embedder := self._embedder()):
+            self._embed(embedder, time.monotonic() + _SECONDS_AFTER_A_RUN, ignore, Priority.FILED)
+        self._update_index(time.monotonic() + _SECONDS_AFTER_A_RUN)
 
     def catch_up(
         self, seconds: float | None = None, emit: Emit = ignore, *, everything: bool = False
@@ -105,9 +114,7 @@ class Memory:
         if embedder := self._embedder(emit):
             self._embed(embedder, deadline, emit, least)
             # Recall is right without the index, so nobody with a deadline waits long for it.
-            deadline = deadline if seconds is None else min(deadline, time.monotonic() + 1)
-            while self.index.catch_up() and time.monotonic() < deadline:
-                pass
+            self._update_index(deadline if seconds is None else min(deadline, time.monotonic() + 1))
         elif everything and seconds is None:
             raise QuothError(self.notice)
         return self.vectors.waiting(least)
@@ -212,6 +219,10 @@ class Memory:
             count = self.vectors.embed_some(embedder, _EMBEDDING_BATCH, least)
             done = min(total, done + count) if count else total
             emit(Progress(text="Embedding passages", done=done, total=total))
+
+    def _update_index(self, deadline: float) -> None:
+        while self.index.catch_up() and time.monotonic() < deadline:
+            pass
 
     def _embedder(self, emit: Emit = ignore) -> Embedder | None:
         if self._failure and time.monotonic() < self._failure[1]:

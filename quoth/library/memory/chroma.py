@@ -1,4 +1,4 @@
-"""The Chroma index in `memory/`: an approximate copy of the archive's vectors.
+"""The Chroma index in `memory/`: a copy of the archive's vectors, with their text and source.
 
 Chroma's embedded client is safe neither among processes nor against a kill. So every use holds
 a file lock, and a state file says what the index holds. A writer removes that file first and
@@ -7,6 +7,7 @@ rebuilt, and a reader that finds a new file opens its client again.
 """
 
 import os
+import re
 import secrets
 import shutil
 import struct
@@ -18,7 +19,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from pydantic import Field, ValidationError
+from pydantic import ValidationError
 
 from quoth.files import write_atomically
 from quoth.library.archive import Archive
@@ -32,12 +33,14 @@ if TYPE_CHECKING:
 _BATCH = 2000
 # Vectors that Chroma does not have yet are searched exactly. A few cost less than a write does.
 _MAX_LAG = 256
+# All that we delete in `memory/`. The folder called `chroma` held the index of 0.1.
+_INDEX_FILE = re.compile(r"chroma(?:\.sqlite3.*)?|[0-9a-f]{8}(?:-[0-9a-f]+){4}")
 
 
 class _State(Record):
     epoch: str
-    folder: str = Field(pattern="^[0-9a-f]+$")
-    """New for each rebuild, because Chroma remembers a folder that it failed to open."""
+    build: str
+    """New for each rebuild, so that no reader takes the new index for the one that it has open."""
     last_change: int = 0
     files: dict[str, int] = {}  # noqa: RUF012
 
@@ -49,12 +52,13 @@ class _Client:
         self.lock = threading.RLock()
         self._path = path
         self._client: Any = None
+        self._failures = 0
         self._opened: tuple[_State, Collection] | None = None
 
-    def collection(self, state: _State) -> "Collection":
+    def collection(self, state: _State, model: str) -> "Collection":
         if self._opened is None or self._opened[0] != state:
             self.close()
-            self._opened = state, self._open(self._path / state.folder)
+            self._opened = state, self._open(model)
         return self._opened[1]
 
     def close(self) -> None:
@@ -62,14 +66,21 @@ class _Client:
             self._client.close()
         self._client = self._opened = None
 
-    def _open(self, path: Path) -> "Collection":
+    def _open(self, model: str) -> "Collection":
         from chromadb import PersistentClient
         from chromadb.config import Settings
 
         settings = Settings(anonymized_telemetry=False, _env_file=None)  # type: ignore[call-arg]
-        self._client = PersistentClient(path, settings)
+        # Chroma keeps one system for each spelling of a path, even one that it failed to start.
+        # Ours is thus neither such a one, nor that of a plain client in this process.
+        self._failures += 1
+        self._client = PersistentClient(f"{self._path}{'/.' * self._failures}", settings)
+        self._failures -= 1
         collection: Collection = self._client.get_or_create_collection(
-            "entries", configuration={"hnsw": {"space": "cosine"}}, embedding_function=None
+            "entries",
+            metadata={"embedding_model": model},
+            configuration={"hnsw": {"space": "cosine"}},
+            embedding_function=None,
         )
         return collection
 
@@ -94,7 +105,7 @@ class ChromaIndex:
     def __init__(self, archive: Archive, vectors: Vectors):
         self._archive = archive
         self._vectors = vectors
-        self._path = archive.workspace.memory / "chroma"
+        self._path = archive.workspace.memory
         self._state_file = archive.workspace.memory / "state.json"
         self._client = _client_of(self._path)
 
@@ -131,14 +142,14 @@ class ChromaIndex:
             try:
                 yield
             finally:
-                for header in self._path.glob("*/*/header.bin"):
+                for header in self._path.glob("*/header.bin"):
                     _blank_unused_slots(header)
 
     def _lag(self, state: _State) -> list[int]:
         return self._vectors.changed_after(state.last_change)
 
     def _state(self) -> _State:
-        empty = _State(epoch=self._vectors.epoch, folder=secrets.token_hex(8))
+        empty = _State(epoch=self._vectors.epoch, build=secrets.token_hex(8))
         with suppress(FileNotFoundError, ValidationError):
             state = _State.model_validate_json(self._state_file.read_bytes())
             if state.epoch == empty.epoch and state.files == self._files():
@@ -147,11 +158,14 @@ class ChromaIndex:
 
     def _files(self) -> dict[str, int]:
         """The sizes of the index's files, by which a partly lost or copied index is noticed."""
-        return {path.name: path.stat().st_size for path in self._path.glob("*/*/*")}
+        return {path.name: path.stat().st_size for path in self._path.glob("*/*.bin")}
+
+    def _collection(self, state: _State) -> "Collection":
+        return self._client.collection(state, self._vectors.model)
 
     def _query(self, state: _State, query: Floats, limit: int) -> list[int]:
         with self._wiped_if_damaged():
-            found = self._client.collection(state).query(query, n_results=limit, include=[])
+            found = self._collection(state).query(query, n_results=limit, include=[])
             return list(map(int, found["ids"][0]))
         return []
 
@@ -163,7 +177,7 @@ class ChromaIndex:
             self._wipe()
         self._state_file.unlink(missing_ok=True)
         with self._wiped_if_damaged():
-            _apply(self._client.collection(state), changes)
+            _apply(self._collection(state), changes)
             self._client.close()
             new = state.model_copy(update={"last_change": changes.last, "files": self._files()})
             write_atomically(self._state_file, new.model_dump_json())
@@ -182,7 +196,11 @@ class ChromaIndex:
     def _wipe(self) -> None:
         self._client.close()
         self._state_file.unlink(missing_ok=True)
-        shutil.rmtree(self._path, ignore_errors=True)
+        for path in (each for each in self._path.glob("*") if _INDEX_FILE.fullmatch(each.name)):
+            if path.is_dir():
+                shutil.rmtree(path, ignore_errors=True)
+            else:
+                path.unlink()
 
 
 def _blank_unused_slots(header: Path) -> None:
@@ -204,4 +222,7 @@ def _apply(collection: "Collection", changes: Changes) -> None:
     if changes.removed:
         collection.delete(list(map(str, changes.removed)))
     if changes.added:
-        collection.upsert(list(map(str, changes.added)), np.array([*changes.added.values()]))
+        vectors, texts, facts = zip(*changes.added.values(), strict=True)
+        collection.upsert(
+            list(map(str, changes.added)), np.array(vectors), list(facts), list(texts)
+        )

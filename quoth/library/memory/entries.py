@@ -29,6 +29,8 @@ class Priority(IntEnum):
     USEFUL = 1
     """Part of a report's evidence, or of a document that the user added."""
     NOTED = 2
+    FILED = 3
+    """A run's own notes and cited passages, which are embedded as soon as it has ended."""
 
 
 class _Entry(NamedTuple):
@@ -90,13 +92,27 @@ class Entries:
             )
             self._archive.change("DELETE FROM urls_to_index WHERE url = ?", url)
 
-    def want(self, source_id: str, start: int = 0, end: int | None = None) -> None:
+    def want(
+        self,
+        source_id: str,
+        start: int = 0,
+        end: int | None = None,
+        priority: Priority = Priority.USEFUL,
+    ) -> None:
         """Have a source, or a span of it, embedded before the pages that were merely stored."""
         self._archive.change(
-            """UPDATE entries SET wanted = ?
+            """UPDATE entries SET wanted = max(wanted, ?)
             WHERE source = ? AND start + length(text) > ? AND start < coalesce(?, start + 1)""",
-            *(Priority.USEFUL, source_id, start, end),
+            *(priority, source_id, start, end),
         )
+
+    def want_notes_of(self, run: str) -> None:
+        with self._archive.writing():
+            for note in self._notes.where("id IN (SELECT note FROM filings WHERE run = ?)", run):
+                self._index_note(note)
+                self._archive.change(
+                    "UPDATE entries SET wanted = ? WHERE note = ?", Priority.FILED, note.id
+                )
 
     def _is_indexed(self, source_id: str) -> bool:
         return bool(self._archive.row("SELECT 1 FROM entries WHERE source = ? LIMIT 1", source_id))

@@ -1,6 +1,7 @@
 """Vectors in the archive, which is their record. Chroma only indexes them."""
 
 import secrets
+import sqlite3
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -17,8 +18,15 @@ from quoth.text.sentences import Bounds, sentence_spans
 _WINDOW_BYTES = 350
 
 
+class Embedded(NamedTuple):
+    vector: Floats
+    text: str
+    facts: dict[str, str | int]
+    """Its kind, title, source and date, for whoever reads the index without Quoth."""
+
+
 class Changes(NamedTuple):
-    added: dict[int, Floats]
+    added: dict[int, Embedded]
     removed: list[int]
     last: int
 
@@ -31,6 +39,10 @@ class Vectors:
     def epoch(self) -> str:
         """Names this set of vectors. An index that was built in another epoch is useless."""
         return self._archive.fact("epoch") or ""
+
+    @property
+    def model(self) -> str:
+        return (self._archive.fact("embedding model") or "").rpartition(" (")[0]
 
     def begin_epoch(self) -> None:
         self._archive.set_fact("epoch", secrets.token_hex(8))
@@ -94,15 +106,32 @@ class Vectors:
 
     def changes_after(self, number: int, limit: int) -> Changes:
         rows = self._archive.rows(
-            """SELECT number, entry, vector FROM vector_changes LEFT JOIN vectors USING (entry)
+            """SELECT number, entry, vector, text, place, entries.url, note, file,
+                coalesce(day, substr(retrieved, 1, 10)) AS date,
+                json_extract(structure, '$.page') AS page
+            FROM vector_changes LEFT JOIN vectors USING (entry)
+            LEFT JOIN entries ON entries.id = entry LEFT JOIN notes ON notes.id = note
+            LEFT JOIN sources ON sources.id = entries.source
             WHERE number > ? ORDER BY number LIMIT ?""",
             *(number, limit),
         )
         return Changes(
-            added={row["entry"]: _floats(row["vector"]) for row in rows if row["vector"]},
+            added={row["entry"]: self._embedded(row) for row in rows if row["vector"]},
             removed=sorted({row["entry"] for row in rows if not row["vector"]}),
             last=rows[-1]["number"] if rows else number,
         )
+
+    def _embedded(self, row: sqlite3.Row) -> Embedded:
+        facts = {
+            "kind": "note" if row["note"] else "evidence",
+            "title": row["place"],
+            "source": row["url"] or (self._archive.workspace.notes / row["file"]).as_uri(),
+            "date": row["date"],
+            "page": row["page"],
+            "note": row["note"],
+        }
+        known = {name: value for name, value in facts.items() if value}
+        return Embedded(_floats(row["vector"]), row["text"] or row["place"], known)
 
     def _made_by(self, embedder: Embedder) -> bool:
         return self._archive.fact("embedding model") == _model(embedder)

@@ -51,6 +51,8 @@ class Worker:
             for task in tasks:
                 task.cancel()
             await asyncio.wait(tasks, timeout=_GRACE_SECONDS)
+        closing = asyncio.create_task(asyncio.to_thread(self._assistant.close))
+        await asyncio.wait([closing], timeout=_GRACE_SECONDS)
         # A thread may be deep in a model. The journal makes it safe not to wait.
         os._exit(0)
 

@@ -7,6 +7,7 @@ import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from functools import partial
+from typing import Any
 
 from quoth import cluster
 from quoth.agent.budget import Budget
@@ -19,7 +20,7 @@ from quoth.extensions.plugin_tools import PluginTools, open_catalog
 from quoth.handoffs import Limits, Result
 from quoth.library import Library
 from quoth.library.runs import INTERRUPTED, Run
-from quoth.records.steps import MemoryJournal, Shortfall
+from quoth.records.steps import MemoryJournal, Shortfall, working_spans
 from quoth.settings import Settings
 from quoth.team.approvals import Approvals
 from quoth.team.cards import Cards
@@ -44,15 +45,15 @@ class Runner:
         runs, clock = self._library.runs, time.monotonic()
         budget = Budget(limits.max_tokens, limits.max_cost, limits.max_seconds)
         with runs.own(run.id):
+            clock -= await asyncio.to_thread(self._seconds_before, run)
             await asyncio.to_thread(runs.set_status, run.id, "running")
             emit(Started(run=run.id, topic=run.topic))
             try:
                 result = await self._attempt(run, work, limits, budget, emit, user)
             except BaseException as error:
-                self._record_failure(run, error, budget)
+                self._record_failure(run, error, _spent(budget, clock))
                 raise
-            spent = {"usage": budget.usage, "seconds": round(time.monotonic() - clock, 2)}
-            result = result.model_copy(update=spent)
+            result = result.model_copy(update=_spent(budget, clock))
             await asyncio.to_thread(runs.update, result)
         emit(Finished(result=result))
         self._library.index_soon(result)
@@ -130,10 +131,15 @@ class Runner:
                 execute=self.execute,
             )
 
-    def _record_failure(self, run: Run, error: BaseException, budget: Budget) -> None:
+    def _seconds_before(self, run: Run) -> float:
+        """Return how long earlier attempts took. Of one that was killed, only the journal knows."""
+        spans = working_spans(self._library.runs.steps(run.id))
+        return max([run.result.seconds, *(end for _, end in spans)])
+
+    def _record_failure(self, run: Run, error: BaseException, spent: dict[str, Any]) -> None:
         interrupted = not isinstance(error, Exception)
         message = INTERRUPTED if interrupted else str(error) or type(error).__name__
-        failed = Result(run=run.id, status="failed", message=message, usage=budget.usage)
+        failed = Result(run=run.id, status="failed", message=message, **spent)
         # A full disk must be reported as what it is, and not as this write's failure.
         with suppress(OSError, sqlite3.Error, QuothError):
             self._library.runs.update(failed)
@@ -156,6 +162,10 @@ async def _watch(budget: Budget, deadline: asyncio.Timeout) -> None:
     while left := budget.seconds_left:  # noqa: ASYNC110
         await asyncio.sleep(max(left, 0.05))
     deadline.reschedule(asyncio.get_running_loop().time() + _SECONDS_TO_PUBLISH)
+
+
+def _spent(budget: Budget, clock: float) -> dict[str, Any]:
+    return {"usage": budget.usage, "seconds": round(time.monotonic() - clock, 2)}
 
 
 def _honest(result: Result, shortfall: Shortfall | None) -> Result:

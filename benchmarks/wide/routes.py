@@ -11,12 +11,12 @@ from quoth.web import api, pages
 from quoth.web.server import opened
 
 _PARTS = {
-    "/api": (api.runs, api.reports, api.notes, api.archive, api.watches, api.projects),
+    "/api": (api.runs, api.reports, api.notes, api.archive, api.sources, api.watches, api.projects),
     "": (
         pages.runs,
         pages.reports,
         pages.notes,
-        pages.archive,
+        pages.search, pages.sources,
         pages.watches,
         pages.sign_in,
         pages.projects,

@@ -5,6 +5,7 @@ Each method imports its own machinery, so that a quick command loads only what i
 
 from quoth.assistant.archive import ArchiveMethods
 from quoth.assistant.asking import AskMethods
+from quoth.assistant.browsing import BrowsingMethods
 from quoth.assistant.extending import ExtensionMethods
 from quoth.assistant.projects import ProjectMethods
 from quoth.assistant.research import ResearchMethods
@@ -12,6 +13,6 @@ from quoth.assistant.serving import ServerMethods
 
 
 class Assistant(
-    ResearchMethods, ArchiveMethods, AskMethods, ExtensionMethods, ProjectMethods, ServerMethods
+    ResearchMethods, ArchiveMethods, AskMethods, BrowsingMethods, ExtensionMethods, ProjectMethods, ServerMethods
 ):
     """Quoth's commands as async methods, on one workspace."""

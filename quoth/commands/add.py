@@ -24,6 +24,7 @@ async def add(named: Sequence[str], library: Library, open_web: OpenWeb, emit: E
     async with open_web(WebView(reuse_after=now())) as web:
         opened = await open_sources(named, library, web, emit)
     ids = opened.sources.values()
+    await asyncio.to_thread(library.sources.mark_added, ids)
     await asyncio.to_thread(library.memory.favour, ids)
     waiting = await asyncio.to_thread(
         library.memory.catch_up, _EMBEDDING_SECONDS, from_threads(emit)

@@ -13,6 +13,7 @@ from quoth.library.files import Files
 from quoth.library.notes import Notes
 from quoth.library.runs import Runs
 from quoth.library.snapshots import Snapshots
+from quoth.library.sources import Sources
 from quoth.records.notes import Forgotten, Restored
 from quoth.settings.memory import MemorySettings
 from quoth.workspace import Workspace
@@ -28,6 +29,7 @@ class Library:
         self.workspace = workspace
         self.archive = Archive(workspace)
         self.snapshots = Snapshots(self.archive)
+        self.sources = Sources(self.archive)
         self.files = Files(self.archive)
         self.runs = Runs(self.archive)
         self.notes = Notes(self.archive, lambda: self.memory)

@@ -48,6 +48,10 @@ def build_server(assistant: Assistant, allow: Iterable[Path] = ()) -> MCPServer:
     offer(tools.save_note, _EDITS)
     offer(tools.verify, _MAY_FETCH)
     offer(tools.projects, _READS)
+    offer(tools.list_reports, _READS)
+    offer(tools.rename_report, _EDITS)
+    offer(tools.restore_report, _EDITS)
+    offer(tools.read_source, _READS)
     return server
 
 

@@ -16,8 +16,11 @@ from quoth.handoffs import Depth, Result, Run
 from quoth.mcp_server.progress import with_progress
 from quoth.mcp_server.results import AskResult, Projects, Researched, Turn
 from quoth.records.notes import Hit, Note
+from quoth.records.reports import Order, Renamed, ReportSummary
+from quoth.records.sources import SourceText
 
 _RECENT_RUNS = 100
+_Report = Annotated[str, Field(description="Its `name`, from `list_reports`")]
 _Since = Annotated[str | None, Field(description="A year, month or day, such as 2025-06")]
 
 
@@ -151,6 +154,34 @@ class Tools:
         workspace = self.assistant.workspace
         others = [] if workspace.is_project else await self.assistant.projects()
         return Projects(current=workspace.name, others=[each.name for each in others])
+
+    async def list_reports(
+        self,
+        query: Annotated[str, Field(description="Words of the title or the text")] = "",
+        sort: Order = "best",
+        since: _Since = None,
+        limit: Annotated[int, Field(ge=1, le=200)] = 20,
+        deleted: Annotated[bool, Field(description="List those that the user deleted")] = False,
+    ) -> list[ReportSummary]:
+        """Find past reports. With no query, the newest come first."""
+        return await self.assistant.reports(query, limit, sort=sort, since=since, deleted=deleted)
+
+    async def rename_report(self, report: _Report, title: str) -> Renamed:
+        """Give a report another title. Its files keep their names."""
+        return await self.assistant.rename_report(report, title)
+
+    async def restore_report(self, report: _Report) -> ReportSummary:
+        """Bring back a report that the user deleted."""
+        return await self.assistant.restore_report(report)
+
+    async def read_source(
+        self,
+        name: Annotated[str, Field(description="A source's id or URL, or the id of a hit")],
+        quote: Annotated[str, Field(description="Read the part that has these words")] = "",
+        start: Annotated[int | None, Field(ge=0, description="The last part's `end`")] = None,
+    ) -> SourceText:
+        """Read a stored source around a hit or a quote, a part at a time. No web."""
+        return SourceText(**dict(await self.assistant.read_source(name, start, quote=quote)))
 
     def _source(self, name: str) -> str | Path:
         return name if name.lower().startswith(("http://", "https://")) else self._confined(name)

@@ -27,6 +27,16 @@ _IN_THE_DARK = b"@media (prefers-color-scheme: dark) {svg {filter: invert(.95) h
 _RIGHT_TO_LEFT = frozenset({"ar", "fa", "he", "ur"})
 
 
+class Links:
+    """Where a page leads for its sources. An export has only their own addresses."""
+
+    def to_quote(self, quotation: Quotation) -> str | None:
+        return references.link_to_quote(quotation)
+
+    def to_source(self, url: str) -> str:
+        return url
+
+
 def to_html(document: Document) -> str:
     style = "".join(_static(name) for name in ("page.css", "report.css"))
     script = _static("report.js")
@@ -34,15 +44,15 @@ def to_html(document: Document) -> str:
         f"default-src 'none'; style-src '{_hash(style)}'; script-src '{_hash(script)}'; "
         "img-src data:; base-uri 'none'; form-action 'none'"
     )
-    return _render("page.html", document, style=style, script=script, policy=policy)
+    return _render("page.html", document, Links(), style=style, script=script, policy=policy)
 
 
-def to_fragment(document: Document) -> str:
+def to_fragment(document: Document, links: Links | None = None) -> str:
     """Return the report as one <article>, with no inline style or script."""
-    return _render("report.html", document)
+    return _render("report.html", document, links or Links())
 
 
-def _render(template: str, document: Document, **more: Any) -> str:
+def _render(template: str, document: Document, links: Links, **more: Any) -> str:
     standings = [it.standing for it in all_text(document.blocks) if it.standing]
     runs: dict[int, list[Sentence]] = {}
     for sentence, citer in zip(all_text(document.blocks), citers(document.blocks), strict=True):
@@ -54,6 +64,7 @@ def _render(template: str, document: Document, **more: Any) -> str:
         .get_template(template)
         .render(
             document=document,
+            links=links,
             words=document.words,
             direction="rtl" if document.language in _RIGHT_TO_LEFT else "ltr",
             notes={note.number: note for note in document.footnotes},
@@ -74,7 +85,7 @@ def _in_context(quotation: Quotation) -> Iterator[tuple[str, bool]]:
     yield text[at:], False
 
 
-def _focus(note: Footnote, run: list[Sentence]) -> dict[str, str]:
+def _focus(note: Footnote, run: list[Sentence], links: Links) -> dict[str, str]:
     """Return the attribute that narrows a footnote to the words behind the sentences of `run`."""
     passages = []
     for at, quotation in enumerate(note.quotations):
@@ -82,7 +93,7 @@ def _focus(note: Footnote, run: list[Sentence]) -> dict[str, str]:
         if claims := [it for it in run if (item.id or note.ids[0]) in it.evidence]:
             own = replace(quotation, quoted=excerpts(item, claims))
             cuts = [len(printable(item.passage.text[:end])) for span in own.quoted for end in span]
-            passages.append({"at": at, "cuts": cuts, "link": references.link_to_quote(own)})
+            passages.append({"at": at, "cuts": cuts, "link": links.to_quote(own)})
     return {"data-passages": json.dumps(passages)} if passages else {}
 
 

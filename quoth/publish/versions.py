@@ -2,6 +2,7 @@
 
 import json
 from codecs import BOM_UTF8
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
@@ -53,6 +54,11 @@ def write_version(report: Report, path: Path) -> Version:
 def edits_in(path: Path) -> Edits:
     """Return what the user has done to the Markdown since Quoth wrote it."""
     return Edits(_last_written(path), _text_of(path.read_bytes()))
+
+def change_text(path: Path, change: Callable[[str], str]) -> None:
+    """Edit the Markdown as its owner would. The caller must hold the report's lock."""
+    file = path.read_bytes()
+    write_atomically(path, _saved_like(file, change(_text_of(file))))
 
 
 def formats_beside(path: Path) -> list[str]:

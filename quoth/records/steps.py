@@ -1,11 +1,15 @@
 """The journal's rows: what a run did, stored so that it can be traced and resumed."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from typing import Literal, Protocol
 
 from pydantic import JsonValue
 
 from quoth.records import Record
+
+# Longer silences, such as a wait for approval or a restart, count as this long.
+_LONGEST_GAP_SECONDS = 2.0
 
 
 class Usage(Record):
@@ -68,6 +72,18 @@ class Step(Record):
     started: datetime
     seconds: float = 0.0
     usage: Usage = Usage()
+
+
+def working_spans(steps: Sequence[Step]) -> list[tuple[float, float]]:
+    """Return when each step began and ended, in seconds of work since the first began."""
+    spans, busy_until, cut = [], 0.0, 0.0
+    for step in steps:
+        start = (step.started - steps[0].started).total_seconds() - cut
+        silence = max(0.0, start - busy_until - _LONGEST_GAP_SECONDS)
+        cut, start = cut + silence, start - silence
+        spans.append((start, start + (0.0 if step.role == "user" else step.seconds)))
+        busy_until = max(busy_until, spans[-1][1])
+    return spans
 
 
 class Journal(Protocol):

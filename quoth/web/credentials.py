@@ -4,9 +4,14 @@ import copy
 import hmac
 import os
 import secrets
+import time
+from contextlib import suppress
+from pathlib import Path
 
 from itsdangerous import BadData, TimestampSigner
 
+from quoth.files import write_atomically
+from quoth.records import digest
 from quoth.settings import Settings
 
 SESSION_SECONDS = 30 * 24 * 3600
@@ -24,6 +29,7 @@ class Credentials:
         # Browsers share cookies between ports, so each workspace names its own.
         self.cookie = f"quoth-{self._derived('cookie')[:8]}"
         self._signer = TimestampSigner(self._derived("session"))
+        self._ended = settings.workspace.state / "signed-out"
 
     def within(self, project: str) -> "Credentials":
         """One sign-in serves all projects. A feed's key or a page's proof holds for one alone."""
@@ -36,10 +42,24 @@ class Credentials:
         return self._signer.sign(secrets.token_urlsafe(12)).decode()
 
     def is_session(self, cookie: str) -> bool:
+        mark = self._end_mark(cookie)
+        return mark is not None and not mark.exists()
+
+    def end_session(self, cookie: str) -> None:
+        """A copy of the cookie stops working too. No restart or restore brings it back."""
+        if mark := self._end_mark(cookie):
+            write_atomically(mark, "")
+            for old in self._ended.iterdir():
+                with suppress(FileNotFoundError):
+                    if old.stat().st_mtime < time.time() - SESSION_SECONDS:
+                        old.unlink()
+
+    def _end_mark(self, cookie: str) -> Path | None:
+        """Return the file that says that the session has ended, if we began it."""
         try:
-            return bool(self._signer.unsign(cookie, SESSION_SECONDS))
+            return self._ended / digest(self._signer.unsign(cookie, SESSION_SECONDS).decode())
         except BadData:
-            return False
+            return None
 
     def _derived(self, purpose: str) -> str:
         return hmac.new(self.token.encode(), purpose.encode(), "sha256").hexdigest()[:40]

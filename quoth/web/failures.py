@@ -11,6 +11,7 @@ from quoth.errors import ArchiveError, ConflictError, NotFoundError, QuothError,
 from quoth.records import Record
 from quoth.text.markup import printable
 from quoth.web.rendering import render
+from quoth.web.wording import in_app
 
 
 class BusyError(QuothError):
@@ -43,9 +44,12 @@ _PLAINER = {
 def refusal(request: Request, status: int, detail: str) -> Response:
     detail = printable(detail)
     if request.url.path.startswith("/api/") or "text/html" not in request.headers.get("accept", ""):
-        return JSONResponse({"detail": detail}, status, _HEADERS.get(status))
+        is_from_a_page = "x-csrf-token" in request.headers
+        return JSONResponse(
+            {"detail": in_app(detail) if is_from_a_page else detail}, status, _HEADERS.get(status)
+        )
     page = "sign-in.html" if status == 401 else "problem.html"
-    return render(request, page, status, detail=detail)
+    return render(request, page, status, detail=detail, is_missing=status == 404)
 
 
 async def explain(request: Request, error: Exception) -> Response:

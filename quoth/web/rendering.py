@@ -14,6 +14,7 @@ from quoth.publish.references import site_of
 from quoth.records import now
 from quoth.text.ages import with_age
 from quoth.text.markup import one_line, printable, safe_url
+from quoth.web.wording import as_html
 
 _AGES = ((86_400, "day"), (3600, "hour"), (60, "minute"))
 _RECENT_DAYS = 14
@@ -41,6 +42,11 @@ def clip(value: object, width: int) -> str:
     return line if len(line) <= width else f"{line[: width - 1].rstrip()}…"
 
 
+def _duration(seconds: float) -> str:
+    minutes, rest = divmod(round(seconds), 60)
+    return f"{minutes} min {rest} s" if minutes else f"{seconds:.{seconds < 10:d}f} s"
+
+
 def _when(time: datetime) -> str:
     seconds = (now() - time).total_seconds()
     if abs(seconds) > _RECENT_DAYS * 86_400:
@@ -64,6 +70,8 @@ _templates = Environment(
 )
 _templates.filters.update(
     clip=clip,
+    duration=_duration,
+    in_app=as_html,
     many=count,
     when=_when,
     with_age=with_age,

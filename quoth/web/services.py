@@ -3,6 +3,7 @@
 import asyncio
 import os
 from collections.abc import Awaitable, Callable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Unpack
 
@@ -11,11 +12,14 @@ from pydantic import JsonValue
 
 from quoth.assistant import Assistant
 from quoth.commands.options import Spending
+from quoth.commands.reports.folder import ReportFolder
 from quoth.confinement import confine
 from quoth.errors import NotFoundError, UsageError
+from quoth.files import path_of
 from quoth.handoffs import Run
+from quoth.text.markup import safe_url
+from quoth.watching import Watch
 from quoth.web.credentials import Credentials
-from quoth.web.report_folder import ReportFolder
 from quoth.web.running.queue import Queue
 from quoth.web.running.standing import RunState, state_of, states_of
 
@@ -28,7 +32,8 @@ class Services:
         self.address = address
         """Where users reach the server, with no closing slash."""
         self.credentials = credentials
-        self.reports = ReportFolder(assistant.workspace)
+        self.reports = ReportFolder(assistant.library)
+        self._deleted = ReportFolder(assistant.library, deleted=True)
         self.watches = assistant.watches()
         self.queue = Queue(assistant, self.watches.take_result)
 
@@ -52,6 +57,11 @@ class Services:
             if job.run.kind == "update" and stored.resolve() == path:
                 return job.run
         return await self.assistant.submit_update(path)
+
+    def is_paused(self, watch: Watch) -> bool:
+        """A deleted report may be restored, so its watch waits."""
+        name = watch.report
+        return name is not None and self._deleted.has(name) and not self.reports.has(name)
 
     async def submit_flow(self, file: str, inputs: Mapping[str, JsonValue]) -> Run:
         path = await asyncio.to_thread(self.flow_path, file)
@@ -77,6 +87,15 @@ class Services:
             raise UsageError("Every source is blank. Give a URL or a path, or leave `sources` out.")
         web = ("http://", "https://")
         return [name if name.lower().startswith(web) else str(self._inside(name)) for name in names]
+
+    def name_for(self, url: str) -> str | None:
+        """Return what stands for a stored source in `sources`, if a caller may name it."""
+        if not url.startswith("file:"):
+            return safe_url(url) and url
+        with suppress(UsageError):
+            path = self._inside(str(path_of(url)))
+            return path.relative_to(self.assistant.workspace.root).as_posix()
+        return None
 
     def _inside(self, name: str) -> Path:
         path = confine(name, self.assistant.workspace.root)

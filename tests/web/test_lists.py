@@ -4,11 +4,11 @@ import shutil
 from itertools import pairwise
 
 import pytest
+from quoth.web.report_folder import ReportFolder
 
 from quoth.errors import NotFoundError
 from quoth.records.notes import Graph
 from quoth.web.pages.graph import MOST_SHOWN, visible
-from quoth.web.report_folder import ReportFolder
 from quoth.workspace import Workspace
 
 

@@ -93,7 +93,16 @@ class Card {
     const { element } = this;
     element.classList.toggle("sheet", phone.matches);
     Object.assign(element.style, phone.matches ? { left: "", top: "" } : this.besideCitation());
+    if (phone.matches) this.uncoverSentence();
     for (const mark of element.querySelectorAll("mark:first-of-type")) mark.parentElement.scrollTop = mark.offsetTop - 3 * GAP;
+  }
+
+  // The sheet lies over the foot of the screen, so the sentence is brought up above it.
+  uncoverSentence() {
+    const served = [...this.served()];
+    const text = (served.at(-1) ?? this.citation).getBoundingClientRect();
+    const covered = text.bottom + 2 * GAP - this.element.getBoundingClientRect().top;
+    if (covered > 0) scrollBy({ top: covered, behavior: "instant" });
   }
 
   besideCitation() {

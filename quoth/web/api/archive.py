@@ -79,6 +79,12 @@ async def add_sources(body: Sources, served: Served) -> Added:
     return await served.assistant.add(await asyncio.to_thread(served.sources, body.sources))
 
 
+@router.post("/index", status_code=204)
+async def index(served: Served) -> None:
+    """Make every stored passage findable by meaning. With many, it takes minutes."""
+    await served.assistant.index()
+
+
 @router.post("/documents", status_code=201, max_body_size=uploads.MAX_UPLOAD_BYTES)
 async def upload(files: list[UploadFile], served: Served) -> Added:
     """Keep documents in `uploads/`, and file them. Those under `skipped` are not kept."""

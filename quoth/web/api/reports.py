@@ -12,8 +12,8 @@ from fastapi import APIRouter, Depends, Query, Response
 from quoth.commands.options import STYLE_NAME
 from quoth.commands.verify.outcome import Verification
 from quoth.publish.record import load_record, to_record
-from quoth.web.api.shapes import Limit, Offset
-from quoth.web.report_folder import ReportSummary
+from quoth.records.reports import Order, Renamed, ReportSummary
+from quoth.web.api.shapes import Body, Limit, Offset
 from quoth.web.running.standing import RunState
 from quoth.web.services import Served
 
@@ -28,9 +28,43 @@ async def _path(name: str, served: Served) -> Path:
 Found = Annotated[Path, Depends(_path)]
 
 
+class Title(Body):
+    title: str
+
+
 @router.get("")
-def list_reports(served: Served, limit: Limit = 50, offset: Offset = 0) -> list[ReportSummary]:
-    return served.reports.covers(limit, offset)
+async def list_reports(
+    served: Served,
+    q: str = "",
+    sort: Order = "best",
+    since: str | None = None,
+    deleted: bool = False,
+    limit: Limit = 50,
+    offset: Offset = 0,
+) -> list[ReportSummary]:
+    """The reports that have the words of `q`, best first. With no `q`, the newest come first."""
+    return await served.assistant.reports(
+        q, limit, offset, sort=sort, since=since, deleted=deleted, fresh=False
+    )
+
+
+@router.patch("/{name}")
+async def rename_report(path: Found, body: Title, served: Served) -> Renamed:
+    """Give it another title. Its name stays."""
+    return await served.assistant.rename_report(path, body.title)
+
+
+@router.delete("/{name}")
+async def delete_report(name: str, served: Served, for_good: bool = False) -> ReportSummary:
+    """Move it to `reports/deleted/`. `for_good` erases one that is there already."""
+    assistant = served.assistant
+    return await (assistant.erase_report(name) if for_good else assistant.delete_report(name))
+
+
+@router.post("/{name}/restore")
+async def restore_report(name: str, served: Served) -> ReportSummary:
+    """Bring back a deleted report."""
+    return await served.assistant.restore_report(name)
 
 
 @router.get("/{name}")

@@ -1,6 +1,7 @@
 """Starting, watching, answering and stopping runs."""
 
 import asyncio
+from collections.abc import AsyncIterator
 from typing import Annotated, Any, cast
 
 from fastapi import APIRouter, Depends, Header, Response
@@ -16,6 +17,7 @@ from quoth.web.running.standing import RunState, follow
 from quoth.web.services import Served
 
 router = APIRouter(tags=["runs"])
+_ASK_AGAIN_MILLISECONDS = 700
 _STREAM: dict[int | str, dict[str, Any]] = {200: {"content": {"text/event-stream": {}}}}
 
 
@@ -83,13 +85,22 @@ async def get_run(run: str, served: Served) -> RunState:
 
 @router.get("/runs/{run}/events", response_class=Response, responses=_STREAM)
 async def events(
-    found: Found, served: Served, last_event_id: Annotated[str, Header()] = ""
+    found: Found, served: Served, last_event_id: Annotated[str, Header()] = "", wait: bool = True
 ) -> Response:
-    """Stream the run's events from its start, or after `Last-Event-ID`, until `finished`."""
-    told = follow(found.id, last_event_id, served.assistant, served.queue)
-    messages = ({"id": name, "data": event.model_dump_json()} async for name, event in told)
+    """Stream the run's events from its start, or after `Last-Event-ID`, until `finished`.
+
+    With `wait=false` it ends after those that there are, and so holds no connection open.
+    """
+
+    async def messages() -> AsyncIterator[dict[str, str | int]]:
+        if not wait:
+            yield {"retry": _ASK_AGAIN_MILLISECONDS}
+        told = follow(found.id, last_event_id, wait, served.assistant, served.queue)
+        async for name, event in told:
+            yield {"id": name, "data": event.model_dump_json()}
+
     # FastAPI's own stream raises an error when a reader leaves in the middle of a burst.
-    return EventSourceResponse(messages, sep="\n")
+    return EventSourceResponse(messages(), sep="\n")
 
 
 @router.get("/runs/{run}/trace")

@@ -2,8 +2,8 @@
 
 from fastapi import APIRouter
 
-from quoth.web.pages import archive, conversations, notes, projects, reports, runs, sign_in, watches
+from quoth.web.pages import search, sources, conversations, notes, projects, reports, runs, sign_in, watches
 
 router = APIRouter()
-for _part in (sign_in, runs, reports, conversations, notes, archive, watches, projects):
+for _part in (sign_in, runs, reports, conversations, notes, search, sources, watches, projects):
     router.include_router(_part.router)

@@ -7,8 +7,8 @@ from markupsafe import Markup
 from quoth.document.blocks import Paragraph
 from quoth.document.report import Report
 from quoth.publish.compose import compose
-from quoth.publish.html import to_fragment
 from quoth.text.language import language_of
+from quoth.web.links import article
 from quoth.web.running.standing import RunState
 
 
@@ -29,4 +29,4 @@ def answer_html(run: RunState) -> Markup | None:
         sections=(),
         evidence=run.evidence,
     )
-    return Markup(to_fragment(replace(compose(report), about=())))
+    return article(replace(compose(report), about=()))

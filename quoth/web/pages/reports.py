@@ -3,10 +3,10 @@
 import asyncio
 
 from fastapi import APIRouter, Request, Response
-from markupsafe import Markup
 
-from quoth.publish.html import to_fragment
 from quoth.publish.reader import read_report
+from quoth.records.reports import Order
+from quoth.web import links
 from quoth.web.pages.paging import PageNumber, paged, window
 from quoth.web.rendering import render
 from quoth.web.services import Served
@@ -16,8 +16,19 @@ _QUESTIONS_LISTED = 5
 
 
 @router.get("/reports")
-def reports(request: Request, served: Served, page: PageNumber = 1) -> Response:
-    return render(request, "reports.html", **paged(served.reports.covers(*window(page)), page))
+async def reports(
+    request: Request,
+    served: Served,
+    q: str = "",
+    sort: Order = "best",
+    deleted: bool = False,
+    page: PageNumber = 1,
+) -> Response:
+    found = await served.assistant.reports(
+        q, *window(page), sort=sort, deleted=deleted, fresh=False
+    )
+    listed = paged(found, page)
+    return render(request, "reports.html", q=q.strip(), sort=sort, deleted=deleted, **listed)
 
 
 @router.get("/reports/{name}")
@@ -31,7 +42,7 @@ async def report(request: Request, name: str, served: Served) -> Response:
         "report.html",
         name=name,
         title=reading.document.title,
-        article=Markup(await asyncio.to_thread(to_fragment, reading.document)),
+        article=await asyncio.to_thread(links.article, reading.document),
         run=run,
         notes=await served.assistant.notes_from(*reading.record.runs if reading.record else ()),
         questions=(await served.assistant.conversation(path))[-_QUESTIONS_LISTED:],

@@ -2,16 +2,24 @@
 
 import asyncio
 import os
+from collections.abc import Sequence
+from typing import Any
 
 from fastapi import APIRouter, Request, Response
+from markupsafe import Markup
 
 from quoth.errors import NotFoundError
+from quoth.events import Activity, Drafted, Notice, Progress
 from quoth.handoffs import UNFINISHED, Brief
+from quoth.records.steps import Step
+from quoth.text.markup import parser
+from quoth.web.running.queued_run import Happening
 from quoth.settings.providers import PROVIDERS
 from quoth.web import uploads
 from quoth.web.pages.answers import answer_html
 from quoth.web.pages.paging import PageNumber, paged, window
-from quoth.web.pages.timeline import timeline
+from quoth.web.pages.story import story
+from quoth.web.pages.timeline import bars
 from quoth.web.rendering import render
 from quoth.web.services import Served
 
@@ -38,7 +46,7 @@ async def home(
         or Brief.model_construct(topic=topic, sources=(source,) if source else (), web=not source),
         unfolded=bool(given or source),
         active=[await served.state(run) for run in list(served.queue.jobs)],
-        reports=await asyncio.to_thread(served.reports.covers, _RECENT_REPORTS),
+        reports=await served.assistant.reports(limit=_RECENT_REPORTS, fresh=False),
         uploads=await asyncio.to_thread(uploads.listed, served.assistant.workspace),
         model=endpoint and (endpoint.model or "your chat model"),
         providers=PROVIDERS.values(),
@@ -63,9 +71,11 @@ async def runs(request: Request, served: Served, page: PageNumber = 1) -> Respon
 @router.get("/runs/{run}")
 async def run(request: Request, run: str, served: Served) -> Response:
     state = await served.state(run)
+    steps = await served.assistant.trace(state.run)
     if state.status in UNFINISHED:
-        return render(request, "run-live.html", run=state)
-    found, steps = await served.assistant.run(state.run), await served.assistant.trace(state.run)
+        job = served.queue.jobs.get(state.run)
+        return render(request, "run-live.html", run=state, **_so_far(steps, job.attempt if job else []))
+    found = await served.assistant.run(state.run)
     return render(
         request,
         "run-done.html",
@@ -73,5 +83,25 @@ async def run(request: Request, run: str, served: Served) -> Response:
         given=found.input if isinstance(found.input, dict) else {},
         answer=await asyncio.to_thread(answer_html, state),
         notes=await served.assistant.notes_from(state.run),
-        timeline=timeline(steps),
+        story=story(steps),
+        bars=bars(steps),
     )
+
+
+def _so_far(steps: Sequence[Step], said: Sequence[Happening]) -> dict[str, Any]:
+    notices: dict[str, str] = {}
+    sections: dict[str, list[str]] = {}
+    for event in said:
+        match event:
+            case Notice(text=text):
+                notices[text] = text
+            case Progress(text=text, done=done, total=total):
+                notices[text] = f"{text}: {done:,} of {total:,}" if done < total else ""
+            case Drafted(assignment=name, text=text):
+                sections.setdefault(name, []).append(text)
+    written = "\n\n".join(text for section in sections.values() for text in section)
+    return {
+        "story": story(steps, [event for event in said if isinstance(event, Activity)]),
+        "notices": list(filter(None, notices.values())),
+        "drafted": Markup(parser().render(written)) if written else "",
+    }

@@ -38,7 +38,8 @@ async def by_form(
 
 
 @router.post("/sign-out")
-async def sign_out(served: Served) -> Response:
+def sign_out(request: Request, served: Served) -> Response:
+    served.credentials.end_session(request.cookies.get(served.credentials.cookie, ""))
     response = Response(status_code=204)
     response.delete_cookie(served.credentials.cookie)
     return response

@@ -24,6 +24,7 @@ async def watches(request: Request, served: Served) -> Response:
         titles=await asyncio.to_thread(
             lambda: {name: served.reports.title(name) for name in names}
         ),
+        paused=await asyncio.to_thread(lambda: list(filter(served.is_paused, found))),
         news=await asyncio.to_thread(served.watches.news, _NEWS),
         flows=await asyncio.to_thread(served.flows),
         feed=f"{served.address}/feed.atom?key={served.credentials.feed_key}",

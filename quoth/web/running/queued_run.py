@@ -40,6 +40,12 @@ class QueuedRun:
     def status(self) -> Status:
         return "waiting" if self.prompts else "queued" if self.outbox else "running"
 
+    @property
+    def attempt(self) -> list[Happening]:
+        """What it has said since it last started."""
+        starts = (at for at, said in enumerate(self._said) if said.kind == "started")
+        return self._said[max(starts, default=0) :]
+
     def say(self, happening: Happening) -> None:
         self._said.append(happening)
         self._wake()
@@ -48,10 +54,10 @@ class QueuedRun:
         self.over.set()
         self._wake()
 
-    async def follow(self, after: str) -> AsyncIterator[tuple[str, Happening]]:
-        """Yield events with their ids, until the job is over."""
+    async def follow(self, after: str, wait: bool) -> AsyncIterator[tuple[str, Happening]]:
+        """Yield events with their ids. With `wait`, go on until the job is over."""
         at = next_after(after, self._epoch)
-        while at < len(self._said) or not self.over.is_set():
+        while at < len(self._said) or (wait and not self.over.is_set()):
             if at < len(self._said):
                 yield f"{self._epoch}-{at}", self._said[at]
                 at += 1

@@ -70,13 +70,13 @@ async def _unowned(run: Run, assistant: Assistant) -> tuple[Result, bool]:
 
 
 async def follow(
-    run: str, after: str, assistant: Assistant, queue: Queue
+    run: str, after: str, wait: bool, assistant: Assistant, queue: Queue
 ) -> AsyncIterator[tuple[str, Happening]]:
-    """Yield the run's events after the one with the id `after`, until it ends."""
+    """Yield the run's events after the one with the id `after`. With `wait`, until it ends."""
     job, result = queue.job(run), (await assistant.run(run)).result
     # The queue remembers a run's events, which `forget` cannot reach.
     if job and not result.forgotten and (not job.over.is_set() or result.status not in UNFINISHED):
-        async for told in job.follow(after):
+        async for told in job.follow(after, wait):
             yield told
         return
     # Of a run that this server did not see, the journal still has the handoffs.
@@ -88,7 +88,7 @@ async def follow(
             events.append(Finished(result=Result.model_validate(dict(state))))
         for at in range(sent, len(events)):
             yield f"journal-{at}", events[at]
-        if over:
+        if over or not wait:
             return
         sent = len(events)
         await asyncio.sleep(_POLL_SECONDS)

@@ -1,12 +1,11 @@
 // Uploads files as soon as they are chosen or dropped, and says what became of each.
 
-import { call, element, refresh } from "./page.js";
+import { call, message as line, refresh } from "./page.js";
 
 const form = document.getElementById("upload");
 const added = document.getElementById("added");
 let queue = Promise.resolve();
 
-const line = (kind, text) => element("p", { class: kind }, text);
 const name = (url) => (url.startsWith("file:") ? decodeURIComponent(url.split("/").pop()) : url);
 const outcome = ({ sources = [], skipped = [] }) => [
   ...sources.map(({ title }) => line("notice", `Filed “${title}”.`)),
@@ -36,6 +35,8 @@ form.addEventListener("change", ({ target }) => {
 addEventListener("beforeunload", (event) => added.querySelector(".waiting") && event.preventDefault());
 
 document.addEventListener("sent", ({ target, detail }) => {
+  if (!("adds" in target.dataset)) return;
   added.append(...outcome(detail));
   target.reset();
+  refresh("documents");
 });

@@ -2,7 +2,7 @@
 // open next, with {keys} from the reply; "stay" stays, and the default is to reload. The button that
 // was pressed may override either. data-as on a field says how to read it.
 
-import { attempt, call } from "./page.js";
+import { attempt, call, filled, leave } from "./page.js";
 
 const lines = (text) => text.split("\n").map((line) => line.trim()).filter(Boolean);
 
@@ -17,6 +17,7 @@ const readers = {
   checkbox: (field) => field.checked,
   number: (field) => (field.value ? field.valueAsNumber : undefined),
   optional: (field, earlier) => field.value.trim() || earlier,
+  nothing: () => undefined,
   json: (field) => JSON.parse(field.value),
   lines: (field, earlier = []) => [...earlier, ...lines(field.value)],
   "optional-lines": (field) => (field.value.trim() ? lines(field.value) : undefined),
@@ -41,14 +42,13 @@ document.addEventListener("submit", (event) => {
   const { api, then, confirm: warning } = { ...form.dataset, ...button?.dataset };
   if (!api) return;
   event.preventDefault();
-  if (warning && !confirm(warning)) return;
+  if (form.ariaBusy === "true" || (warning && !confirm(warning))) return;
   attempt(form, async () => {
     const body = read(form, button);
     form.dispatchEvent(new CustomEvent("sending", { detail: body }));
     const reply = await call(api, body);
     const answer = reply.status === 204 ? {} : await reply.json();
     form.dispatchEvent(new CustomEvent("sent", { detail: answer, bubbles: true }));
-    if (!then) location.reload();
-    else if (then !== "stay") location.assign(then.replace(/{(\w+)}/g, (_, key) => encodeURIComponent(answer[key])));
+    if (then !== "stay") await leave(then && filled(then, answer));
   });
 });

@@ -1,69 +1,33 @@
-// Shows a run as it happens. The stream starts from the run's first event, so a reload loses nothing.
+// Shows a run as it happens. The server tells its story, and the events say when to ask for it.
 
 import { element, refresh } from "./page.js";
 import { restoreDraft } from "./plan.js";
 
-const LINES_A_DESK = 6;
-const live = document.getElementById("live");
-const [notices, handoffs, drafted] = ["notices", "handoffs", "drafted"].map((id) => document.getElementById(id));
-const named = (role) => role.charAt(0).toUpperCase() + role.slice(1);
-const find = (parent, key, value) => [...parent.children].find((child) => child.dataset[key] === value);
-
-function deskOf(role) {
-  const desks = live.querySelector(".desks");
-  const fresh = () => element("section", { class: "panel desk", "data-role": role }, element("h2", {}, named(role)), element("ol", {}));
-  return (find(desks, "role", role) ?? desks.appendChild(fresh())).querySelector("ol");
-}
-
-function say(key, text) {
-  const line = find(notices, "key", key) ?? notices.appendChild(element("p", { class: "notice", "data-key": key }));
-  if (text) line.textContent = text;
-  else line.remove();
-}
+const LOST = "The server cannot be reached. The run is safe, and this page will catch up.";
+const lost = element("p", { class: "notice" }, LOST);
+const link = document.getElementById("link");
+let [hasNews, wasOpened] = [false, false];
 
 // One at a time, so that an older version never lands on a newer one.
-let refreshing = Promise.resolve();
-function showStanding() {
-  refreshing = refreshing.then(() => refresh("standing")).then(restoreDraft).catch(() => {});
+let showing = Promise.resolve();
+function show() {
+  showing = showing.then(() => refresh("standing", "live")).then(restoreDraft).catch(() => (hasNews = true));
 }
 
-const show = {
-  started() {
-    for (const list of [handoffs, drafted, ...live.querySelectorAll(".desk ol")]) list.replaceChildren();
-    showStanding();
-  },
-  activity({ role, assignment, text }) {
-    const desk = deskOf(role);
-    desk.append(element("li", { dir: "auto" }, element("b", {}, assignment), " ", text));
-    if (desk.children.length > LINES_A_DESK) desk.firstChild.remove();
-  },
-  handoff({ sender, receiver, text }) {
-    const [from, to] = [sender, receiver].map((role) => element("b", { "data-role": role }, named(role)));
-    handoffs.append(element("li", {}, element("span", {}, from, " → ", to), element("span", { dir: "auto" }, text)));
-  },
-  drafted({ assignment, text }) {
-    const section = find(drafted, "key", assignment) ?? drafted.appendChild(element("div", { "data-key": assignment }));
-    const heading = text.match(/^#+ (.*)/);
-    section.append(element(heading ? "h3" : /^(\||```)/.test(text) ? "pre" : "p", { dir: "auto" }, heading?.[1] ?? text));
-  },
-  progress: ({ text, done, total }) => say(text, done < total ? `${text}: ${done} of ${total}` : ""),
-  notice: ({ text }) => say(text, text),
-  waiting: showStanding,
-  settled: showStanding,
-  finished() {
-    stream.close();
-    location.reload();
-  },
-};
-
-const stream = new EventSource(live.dataset.events);
+// A browser has only six connections for all its tabs, so this one is not held open. The server
+// sends what is new and hangs up, and the browser comes back for more.
+const stream = new EventSource(`${link.dataset.events}?wait=false`);
+stream.onopen = () => (wasOpened = true);
 stream.onmessage = ({ data }) => {
-  const event = JSON.parse(data);
-  show[event.kind]?.(event);
+  hasNews = JSON.parse(data).kind !== "finished";
+  if (hasNews) return;
+  stream.close();
+  location.reload();
 };
-stream.onopen = () => say("link", "");
 stream.onerror = () => {
-  say("link", "The server cannot be reached. The run is safe, and this page will catch up.");
+  link.replaceChildren(...(wasOpened ? [] : [lost]));
+  if (hasNews) show();
+  hasNews = wasOpened = false;
   // A browser gives up for good on an error page, such as a proxy's during a restart.
   if (stream.readyState === EventSource.CLOSED) setInterval(reloadIfBack, 3000);
 };
@@ -73,4 +37,4 @@ async function reloadIfBack() {
   if (reply?.status < 500) location.reload();
 }
 
-document.addEventListener("sent", showStanding);
+document.addEventListener("sent", show);

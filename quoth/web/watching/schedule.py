@@ -19,7 +19,8 @@ _TICK_SECONDS = 2
 
 async def keep_time(services: Services) -> None:
     # Apart, so that a slow receiver never delays a check.
-    await asyncio.gather(_repeat(_start_due, services), _repeat(send_news, services))
+    chores = (_start_due, send_news, _notice_edits)
+    await asyncio.gather(*(_repeat(chore, services) for chore in chores))
 
 
 async def check(watch: Watch, services: Services) -> RunState:
@@ -50,9 +51,14 @@ async def _repeat(chore: Callable[[Services], Awaitable[None]], services: Servic
 
 async def _start_due(services: Services) -> None:
     for watch in await asyncio.to_thread(services.watches.all):
-        if watch.due <= now():
+        if watch.due <= now() and not services.is_paused(watch):
             try:
                 with suppress(BusyError):  # It stays due.
                     await check(watch, services)
             except QuothError as error:
                 await asyncio.to_thread(services.watches.could_not_start, watch, str(error))
+
+
+async def _notice_edits(services: Services) -> None:
+    """Look at every report's files here, so that no page has to."""
+    await services.assistant.reports(limit=0)

@@ -1,0 +1,1 @@
+"""Listing, finding, renaming and deleting the reports in the workspace."""

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -16,7 +16,8 @@ _GIST_CHARACTERS = 300
 # The title is the first thing in the file, after any front matter and comments.
 _ABOVE = r"(?:---\r?\n.*?\n---\r?\n)?(?:\s|<!--.*?-->)*+"
 _TOP = re.compile(rf"(?P<above>{_ABOVE})(?:# +(?P<title>[^\r\n]*))?", re.DOTALL)
-_LABEL = re.compile(r"\*\*[^*]{1,40}[:：]\*\*")
+# A notice or a change opens with its label, and a quote's source with a dash.
+_ASIDE = re.compile(r"\*\*[^*]{1,40}[:：]\*\*|— ")
 
 
 def title_of(text: str) -> str:
@@ -29,14 +30,13 @@ def sort_key(text: str) -> str:
 
 
 def gist_of(text: str) -> str:
-    return " ".join(paragraphs_of(text))[:_GIST_CHARACTERS]
+    """Return the first prose, up to the next heading."""
+    _, first = next(groupby(_prose(text), key=lambda found: found[0]), (0, ()))
+    return " ".join(paragraph for _, paragraph in first)[:_GIST_CHARACTERS]
 
 
-def paragraphs_of(text: str) -> Iterator[str]:
-    """Yield the report's own prose. Notices and changes, which open with a label, are not."""
-    for before, token in pairwise(_parser().parse(text)):
-        if before.type == "paragraph_open" and not _LABEL.match(token.content):
-            yield _plain(token)
+def paragraphs_of(text: str) -> list[str]:
+    return [paragraph for _, paragraph in _prose(text.partition("\n[^")[0])]
 
 
 def retitled(text: str, title: str) -> str:
@@ -49,6 +49,15 @@ def _top(text: str) -> re.Match[str]:
     found = _TOP.match(text)
     assert found  # All of it is optional.
     return found
+
+
+def _prose(text: str) -> Iterator[tuple[int, str]]:
+    """Yield each paragraph as plain text, with the number of headings above it."""
+    headings = 0
+    for before, token in pairwise(_parser().parse(text)):
+        headings += before.type == "heading_open"
+        if before.type == "paragraph_open" and not _ASIDE.match(token.content):
+            yield headings, _plain(token)
 
 
 def _plain(inline: Token) -> str:

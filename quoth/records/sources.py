@@ -23,6 +23,12 @@ class SourceText(Record):
     newer: str | None = None
     """The id of the latest version, if this is an older one."""
 
+    def between(self, start: int, end: int) -> str:
+        return self.text[max(0, start - self.start) : max(0, end - self.start)]
+
+    def page_at(self, offset: int) -> int | None:
+        return max((number for number, at in self.pages.items() if at <= offset), default=None)
+
 
 class SourcePart(SourceText):
     """The text, with what is needed to lay it out."""

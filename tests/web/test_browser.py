@@ -55,11 +55,11 @@ def test_from_a_topic_through_the_plan_to_a_citation_and_a_follow_up(page, serve
     press(page, "Add a question")
     page.keyboard.insert_text("What does the maintenance of the Marrow Bay barrage cost?")
     page.reload()
-    expect(page.locator("#handoffs")).to_contain_text("Editor → Coordinator")
+    expect(page.locator(".story")).to_contain_text("Planned")
     audit(page)
     press(page, "Approve the plan")
     expect(page.get_by_role("link", name="Read the report")).to_be_visible()
-    expect(page.locator(".timeline")).to_contain_text("Note-taker")
+    expect(page.locator(".story")).to_contain_text("You approved the plan")
     audit(page)
 
     page.get_by_role("link", name="Read the report").click()
@@ -162,7 +162,7 @@ def test_markup_stays_text_on_every_page(page, server, site):
     run = server.post("/runs", topic=topic, sources=[f"{site.url}/markup"], review=True)
     [prompt] = server.when(run, "waiting")["prompts"]
     page.goto(f"/runs/{run['run']}")
-    expect(page.locator("#handoffs")).to_contain_text("<script>")
+    expect(page.locator(".plan")).to_contain_text("<script>")
     page.goto("/")
     server.post(f"/runs/{run['run']}/prompts/{prompt['id']}", allow=True)
     report = server.when(run)["report_name"]
@@ -171,6 +171,7 @@ def test_markup_stays_text_on_every_page(page, server, site):
     note = f"/notes/{server.post('/notes', title=MARKUP, text=text)['id']}"
 
     lists = ["/", "/runs", "/reports", "/notes", "/graph", "/watches", "/search?q=Zorvath"]
+    lists += ["/documents?all=true&q=Zorvath", f"/source?url={site.url}/markup"]
     items = [f"/runs/{run['run']}", f"/reports/{report}", note, f"{note}/history", f"{note}/edit"]
     for path in lists + items:
         page.goto(path)

@@ -28,7 +28,8 @@ def test_a_forgotten_upload_leaves_its_answer_and_names_the_backup(server):
         page.on("dialog", lambda dialog: dialog.accept())
         page.goto(server.link)
         page.goto("/documents")
-        page.get_by_role("listitem").filter(has_text="vault.md").get_by_text("Forget").click()
+        page.get_by_label("More for Vault").click()
+        page.get_by_role("button", name="Forget").click()
         expect(page.get_by_role("main")).to_contain_text(backup.name, timeout=90_000)
 
     replies = {page: server.api.get(page).raise_for_status().text for page in pages}

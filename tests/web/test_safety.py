@@ -7,8 +7,8 @@ from quoth.confinement import confine
 from quoth.errors import UsageError
 from quoth.web import api, pages
 
-PARTS = [api.runs, api.reports, api.notes, api.archive, api.watches]
-PAGES = [pages.runs, pages.reports, pages.notes, pages.archive, pages.watches]
+PARTS = [api.runs, api.reports, api.notes, api.archive, api.sources, api.watches]
+PAGES = [pages.runs, pages.reports, pages.notes, pages.search, pages.sources, pages.watches]
 ROUTES = [
     (method, prefix + re.sub(r"{\w+}", "x", route.path_format))
     for prefix, parts in (("/api", PARTS), ("", PAGES))

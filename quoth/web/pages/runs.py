@@ -12,15 +12,15 @@ from quoth.errors import NotFoundError
 from quoth.events import Activity, Drafted, Notice, Progress
 from quoth.handoffs import UNFINISHED, Brief
 from quoth.records.steps import Step
-from quoth.text.markup import parser
-from quoth.web.running.queued_run import Happening
 from quoth.settings.providers import PROVIDERS
+from quoth.text.markup import parser
 from quoth.web import uploads
 from quoth.web.pages.answers import answer_html
 from quoth.web.pages.paging import PageNumber, paged, window
 from quoth.web.pages.story import story
 from quoth.web.pages.timeline import bars
 from quoth.web.rendering import render
+from quoth.web.running.queued_run import Happening
 from quoth.web.services import Served
 
 router = APIRouter()
@@ -74,7 +74,9 @@ async def run(request: Request, run: str, served: Served) -> Response:
     steps = await served.assistant.trace(state.run)
     if state.status in UNFINISHED:
         job = served.queue.jobs.get(state.run)
-        return render(request, "run-live.html", run=state, **_so_far(steps, job.attempt if job else []))
+        return render(
+            request, "run-live.html", run=state, **_so_far(steps, job.attempt if job else [])
+        )
     found = await served.assistant.run(state.run)
     return render(
         request,

@@ -88,7 +88,7 @@ async def _hits(query: str, filters: Filters, assistant: Assistant, emit: Emit) 
 
 
 def _of_report(report: ReportSummary, query: str) -> Result:
-    own = paragraphs_of(read_text(report.path).partition("\n[^")[0])
+    own = paragraphs_of(read_text(report.path))
     text = max(own, key=lambda paragraph: coverage(query, paragraph), default=report.gist)
     sentence = _best_sentence(text, query)
     address = deep_link(f"/reports/{quote(report.name, safe='')}", text[slice(*sentence)])

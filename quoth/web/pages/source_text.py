@@ -33,15 +33,11 @@ class Run(NamedTuple):
 
 
 def runs_of(part: SourcePart, marks: Spans) -> list[Run]:
-    def place(block: Block) -> tuple[int | None, str]:
-        begun = (number for number, start in part.pages.items() if start <= block.start)
-        return max(begun, default=None), block.kind
-
     pieces = _Pieces(part, marks)
     blocks = part.blocks or (Block("paragraph", part.start, part.end),)
     return [
         Run(page, kind, [Row(block, pieces.cells(block)) for block in own])
-        for (page, kind), own in groupby(blocks, place)
+        for (page, kind), own in groupby(blocks, lambda it: (part.page_at(it.start), it.kind))
     ]
 
 
@@ -52,7 +48,7 @@ class _Pieces:
         self._has_marked = False
 
     def cells(self, block: Block) -> list[list[Piece]]:
-        text, cells, at = self._text(block.start, block.end), [], block.start
+        text, cells, at = self._part.between(block.start, block.end), [], block.start
         for cell in text.split("\t") if block.kind == "row" else [text]:
             cells.append(list(self._between(at, at + len(cell))))
             at += len(cell) + 1
@@ -62,8 +58,7 @@ class _Pieces:
         cuts = {start, end, *(cut for mark in self._marks for cut in mark if start < cut < end)}
         for left, right in pairwise(sorted(cuts)):
             is_marked = any(first <= left < last for first, last in self._marks)
-            yield Piece(self._text(left, right), is_marked, is_marked and not self._has_marked)
+            yield Piece(
+                self._part.between(left, right), is_marked, is_marked and not self._has_marked
+            )
             self._has_marked |= is_marked
-
-    def _text(self, start: int, end: int) -> str:
-        return self._part.text[start - self._part.start : end - self._part.start]

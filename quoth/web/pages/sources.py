@@ -13,7 +13,7 @@ from quoth.text.markup import deep_link, safe_url
 from quoth.web import links, uploads
 from quoth.web.api.shapes import Offset
 from quoth.web.pages.paging import PageNumber, paged, window
-from quoth.web.pages.source_text import Spans, runs_of
+from quoth.web.pages.source_text import runs_of
 from quoth.web.rendering import render
 from quoth.web.services import Served, Services
 
@@ -54,26 +54,25 @@ async def source(
     pairs = (each.split("-") for each in marks.split(",") if each)
     spans = sorted((int(first), int(last)) for first, last in pairs)
     part = await served.assistant.read_source(f"{source}:{spans[0][0] if spans else 0}", start)
+    first = spans[0] if spans and start is None else (part.start, part.start)
     return render(
         request,
         "source.html",
+        page=part.page_at(first[0]) if spans and start is None else None,
         part=part,
         marks=marks,
         runs=await asyncio.to_thread(runs_of, part, spans),
         earlier=max(0, part.start - PART_CHARACTERS // 2),
-        original=await asyncio.to_thread(_original, part, spans, served),
+        original=await asyncio.to_thread(_original, part, *first, served),
         nameable=served.name_for(part.source.url),
     )
 
 
-def _original(part: SourcePart, spans: Spans, served: Services) -> str | None:
-    """Return the address of the document itself, at the first of the marks."""
-    start, end = spans[0] if spans else (part.start, part.start)
-    page = max((number for number, at in part.pages.items() if at <= start), default=None)
+def _original(part: SourcePart, start: int, end: int, served: Services) -> str | None:
+    """Return the address that opens the document itself at these words."""
+    page = part.page_at(start)
     if url := safe_url(part.source.url):
-        return deep_link(
-            url, part.text[max(0, start - part.start) : max(0, end - part.start)], page
-        )
+        return deep_link(url, part.between(start, end), page)
     if served.name_for(part.source.url):
         return deep_link(f"/api/sources/{part.source.id}/original", "", page)
     return None

@@ -1,6 +1,7 @@
 // What every page has: forms, keys, menus, downloads and the theme.
 
 import "./forms.js";
+import "./rename.js";
 import "./undo.js";
 import { attempt, call, element, refresh } from "./page.js";
 

@@ -1,11 +1,10 @@
 // One dialog serves every Rename button on the page.
 
-const dialog = document.getElementById("rename");
-const form = dialog.querySelector("form");
-
 document.addEventListener("click", ({ target }) => {
-  if (target.matches("[data-close]")) dialog.close();
+  if (target.matches("[data-close]")) target.closest("dialog").close();
   if (!target.dataset.renames) return;
+  const dialog = document.getElementById("rename");
+  const form = dialog.querySelector("form");
   form.dataset.api = `PATCH ${target.dataset.renames}`;
   form.elements.title.value = target.dataset.title;
   form.querySelector(".problem")?.remove();

@@ -13,6 +13,12 @@ from quoth.assistant.serving import ServerMethods
 
 
 class Assistant(
-    ResearchMethods, ArchiveMethods, AskMethods, BrowsingMethods, ExtensionMethods, ProjectMethods, ServerMethods
+    ResearchMethods,
+    ArchiveMethods,
+    AskMethods,
+    BrowsingMethods,
+    ExtensionMethods,
+    ProjectMethods,
+    ServerMethods,
 ):
     """Quoth's commands as async methods, on one workspace."""

@@ -55,6 +55,7 @@ def edits_in(path: Path) -> Edits:
     """Return what the user has done to the Markdown since Quoth wrote it."""
     return Edits(_last_written(path), _text_of(path.read_bytes()))
 
+
 def change_text(path: Path, change: Callable[[str], str]) -> None:
     """Edit the Markdown as its owner would. The caller must hold the report's lock."""
     file = path.read_bytes()

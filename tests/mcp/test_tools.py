@@ -70,6 +70,7 @@ async def test_the_official_client_drives_each_tool_over_stdio(workspace, site, 
         own = await use(client, "research", topic="Descaling the kettle", sources=[str(allowed)])
 
     assert offered == {
+        *("list_reports", "rename_report", "restore_report", "read_source"),
         "research",
         "resume",
         "recall",

@@ -2,7 +2,17 @@
 
 from fastapi import APIRouter
 
-from quoth.web.pages import search, sources, conversations, notes, projects, reports, runs, sign_in, watches
+from quoth.web.pages import (
+    conversations,
+    notes,
+    projects,
+    reports,
+    runs,
+    search,
+    sign_in,
+    sources,
+    watches,
+)
 
 router = APIRouter()
 for _part in (sign_in, runs, reports, conversations, notes, search, sources, watches, projects):

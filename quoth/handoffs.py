@@ -1,5 +1,6 @@
 """The typed messages that roles pass through the coordinator."""
 
+from collections.abc import Callable
 from datetime import date, datetime
 from pathlib import Path
 from typing import Literal
@@ -8,6 +9,7 @@ from pydantic import Field, JsonValue
 
 from quoth.document.alerts import Alert
 from quoth.document.blocks import Blocks
+from quoth.document.grid import Grid
 from quoth.document.report import Change, Removed
 from quoth.document.sentence import Sentence
 from quoth.records import Record
@@ -69,6 +71,16 @@ class Brief(Limits):
     """Formats to write besides Markdown, JSON and HTML."""
     style: str | None = None
     """The CSL style in which those formats cite."""
+
+
+class TableBrief(Brief):
+    """A table to be filled. Its `topic` is what the table is about."""
+
+    columns: tuple[str, ...] = Field(min_length=1)
+    rows: tuple[str, ...] = ()
+    """Things to look up. With none, each document of `sources` is a row."""
+    path: Path | None = None
+    """The report that it is the next version of."""
 
 
 class Enquiry(Limits):
@@ -140,6 +152,25 @@ class Verdicts(Record):
     removed: tuple[Removed, ...]
 
 
+class Cell(Record):
+    """The checked answer for one row and column of a table."""
+
+    sentence: Sentence | None = None
+    """None if it was not found."""
+    evidence: tuple[Evidence, ...] = ()
+    removed: Removed | None = None
+    model: str | None = None
+    sources: tuple[str, ...] = ()
+    """The ids of all that was searched for it, so that it is forgotten with any of them."""
+
+    def cited_from(self, number: Callable[[Passage], Evidence]) -> Sentence:
+        """Return its sentence with the ids that `number` gives its passages."""
+        assert self.sentence
+        ids = {item.id: number(item.passage).id for item in self.evidence}
+        grounds = tuple(it._replace(evidence=ids[it.evidence]) for it in self.sentence.grounds)
+        return self.sentence.changed(evidence=tuple(ids.values()), grounds=grounds)
+
+
 class NoteDraft(Record):
     """A new note, or what to add to the note that `extends` names."""
 
@@ -177,7 +208,8 @@ class Result(Record):
     blocks: Blocks = ()
     """Those sentences in their lists, tables and code."""
     evidence: tuple[Evidence, ...] = ()
-    """What `sentences` cite."""
+    """What `sentences` or `table` cite."""
+    table: Grid | None = None
     from_notes: tuple[Hit, ...] = ()
     """The user's own words that answer a question. They are no source, and are not checked."""
     meant: str = ""

@@ -76,6 +76,10 @@ class Labels:
     query: str
     open_source: str
     close: str
+    # Tables
+    name: str
+    not_found: str
+    not_read: str
     # Notes
     notes: str
     related: str

@@ -85,7 +85,7 @@ class Runner:
         """The one way to the web, so that a coordinator with a cluster never goes there itself."""
         settings, library = self._settings, self._library
         if run:
-            again = run.kind == "update" or run.result.status != "queued"
+            again = view.again or run.kind == "update" or run.result.status != "queued"
             view = view.model_copy(update={"began": run.created, "again": again})
         if settings.cluster.address:
             name, budget = run.id if run else secrets.token_hex(5), budget or Budget()

@@ -10,6 +10,7 @@ from quoth.assistant.extending import ExtensionMethods
 from quoth.assistant.projects import ProjectMethods
 from quoth.assistant.research import ResearchMethods
 from quoth.assistant.serving import ServerMethods
+from quoth.assistant.tables import TableMethods
 
 
 class Assistant(
@@ -20,5 +21,6 @@ class Assistant(
     ExtensionMethods,
     ProjectMethods,
     ServerMethods,
+    TableMethods,
 ):
     """Quoth's commands as async methods, on one workspace."""

@@ -13,6 +13,7 @@ from quoth.commands.options import (
     limits_of,
     make_brief,
 )
+from quoth.commands.table_options import next_version
 from quoth.events import Emit, ignore
 from quoth.handoffs import Refresh, Result, Run
 from quoth.team.user import NOBODY, User
@@ -115,6 +116,11 @@ class ResearchMethods(RunMethods):
         # Relative, so that a run resumed in a copy of the workspace updates the copy.
         if path.is_relative_to(self.workspace.root):
             path = path.relative_to(self.workspace.root)
+        if (
+            record.columns
+        ):  # A table is made again, and only cells that may have changed are filled.
+            brief = next_version(record, path, (), fresh=bool(record.web_queries), **spending)
+            return await self._queue("table", record.topic, brief)
         refresh = Refresh(path=path, **dict(limits_of({}, **spending)))
         return await self._queue("update", record.topic, refresh)
 

@@ -30,6 +30,7 @@ _WORK = {
     "research": "quoth.team.coordinator:coordinate",
     "ask": "quoth.commands.ask.answering:answer",
     "update": "quoth.commands.update.updater:update",
+    "table": "quoth.commands.table:make_table",
     "flow": "quoth.flows.engine:run_flow",
     "role": "quoth.extensions.role:run_role",
     "eval": "quoth.evals.trial:run_trial",

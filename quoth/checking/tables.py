@@ -9,6 +9,7 @@ from quoth.checking.figures import figures_in
 from quoth.checking.quotations import says_verbatim
 from quoth.checking.spelling import any_of
 from quoth.checking.units import units_named
+from quoth.records.documents import Block, Passage, TableHeads
 from quoth.text import amounts
 from quoth.text.amounts import LETTER_SCALES, MONEY
 
@@ -22,7 +23,10 @@ _AMOUNT = re.compile(
 _THOUSANDS = r"(?<![\d,.])'?000s?\b"
 _NAMES = {10**3: "thousand", 10**6: "million", 10**9: "billion", 10**12: "trillion"}
 _NO = re.compile("no|false|nein|否|[✗✘❌☐]", re.IGNORECASE)
+_APART = re.compile(r"(?i:\bper[ -](?:\w+ ){0,3}(?:share|unit)|\bEPS\b)|%|每股")
+"""Marks a row or a column that the table's own unit is not for."""
 _CAPTION_LINES = 4
+_LEANING_WORDS = 3
 
 
 class Cell(NamedTuple):
@@ -67,8 +71,19 @@ def _tables(passage: str, language: str) -> Iterator[PassageTable]:
         heads = ["", *heads] if widths == {len(heads) + 1} else heads
         if widths == {len(heads)} and not any(map(_is_value, heads[1:])):
             outer = [heads[0], *reversed(caption)]
-            rows = [_row(heads, line, outer, language) for line in lines]
+            rows, group = [], ""
+            for line in lines:
+                group = group if line[1:] else line[0]
+                rows.append(_row(heads, line, outer, language, group))
             yield PassageTable(*table.span(), heads, rows)
+
+
+def cells_of(passage: Passage, row: Block, group: str, language: str = "en") -> list[Cell]:
+    """Return one of a stored passage's rows, which may be shorter or longer than its heads."""
+    table, line = passage.table or TableHeads(), passage.text[row.start : row.end].split("\t")
+    heads = [*table.columns, *[""] * len(line)]
+    outer = [heads[0], *reversed(table.caption.split("\n")), table.unit]
+    return _row(heads, line, outer, language, group)
 
 
 def cells_under(
@@ -86,16 +101,20 @@ def _is_value(head: str) -> bool:
     return bool(_AMOUNT.fullmatch(head)) and not re.match(r"(?:19|20)\d\d\b|\d+ ?[^\W\d]", head)
 
 
-def _row(heads: list[str], line: list[str], outer: list[str], language: str) -> list[Cell]:
+def _row(
+    heads: list[str], line: list[str], outer: list[str], language: str, group: str = ""
+) -> list[Cell]:
     name, *values = line
+    # "Diluted" means what the label above it says, and a row with its own measure does not.
+    label = f"{group} {name}" if len(name.split()) <= _LEANING_WORDS else name
     cells = (
-        Cell(name, head, value, _meant(value, [head, name], outer, language))
+        Cell(name, head, value, _meant(value, head, label, outer, language))
         for head, value in zip(heads[1:], values, strict=False)
     )
     return [Cell(name, heads[0], name, name), *cells]
 
 
-def _meant(value: str, own: list[str], outer: list[str], language: str) -> str:
+def _meant(value: str, head: str, label: str, outer: list[str], language: str) -> str:
     """The nearest head that gives a unit or a scale holds. Accounts put a loss in brackets."""
     amount = _AMOUNT.fullmatch(value)
     if not amount or re.fullmatch(r"(?:19|20)\d\d", value):
@@ -103,10 +122,13 @@ def _meant(value: str, own: list[str], outer: list[str], language: str) -> str:
     money, rest = amount["money"] or amount["inner"] or "", amount["share"] or amount["rest"]
     sign = "-" if amount["sign"] else ""
     if not rest:
-        is_apart = re.search(r"(?i:per (?:\w+ ){0,2}share|\bEPS\b)|%|每股", " ".join(own))
-        heads = own if is_apart else [*own, *outer]
+        heads = [head, label, *outer]
+        if _APART.search(label):
+            heads = [label]
+        elif _APART.search(re.sub(r"\bexcept .*", "", head)):
+            heads = [head, label]
         unit = "" if money else next(filter(None, (_unit(each, language) for each in heads)), "")
-        scale = next((size for head in heads for size in scales_named(head, language)), 1)
+        scale = next((size for each in heads for size in scales_named(each, language)), 1)
         money, unit = (unit, "") if re.fullmatch(MONEY, unit) else (money, unit)
         words = _NAMES | {size: word for word, size in amounts.scales(language).items()}
         word = (_NAMES if language == "en" else words).get(scale) or words.get(scale, "")

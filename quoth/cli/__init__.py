@@ -27,6 +27,7 @@ from quoth.cli import (
     serve,
     setup,
     sources,
+    table,
     verify,
     worker,
 )
@@ -47,6 +48,7 @@ app = typer.Typer(
 )
 for module in (
     research,
+    table,
     batch,
     ask,
     recall,

@@ -13,6 +13,7 @@ from quoth.text.ages import with_age
 
 if TYPE_CHECKING:
     from quoth.assistant import Assistant
+    from quoth.document.grid import Grid
     from quoth.document.report import Change
     from quoth.document.sentence import Sentence
     from quoth.events import Emit
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from quoth.team.user import User
 
 _EXIT_STATUS = {"failed": 1, "no_evidence": 3}
+_ROWS_SHOWN = 12
 
 
 def carry_out(
@@ -65,15 +67,27 @@ def show_result(result: "Result", as_json: bool) -> None:
 
 
 def _summary(result: "Result") -> str:
-    told = _changes(result.changes) or answer_text(result)
+    told = _changes(result.changes) or (_filled(result.table) if result.table else answer_text(result))
     lines = ["", told, ""] if told else []
     if result.report:
         lines += [f"Report  {result.report}", f"        {result.report.with_suffix('.html')}"]
+    if result.report and result.table:
+        lines.append(f"        {result.report.with_suffix('.xlsx')}")
     lines += (f"{'' if at else 'Notes':8}{note}" for at, note in enumerate(result.notes))
     facts = [result.run, f"{result.seconds:.1f} s", spent(result.usage)]
     if result.reused_sources:
         facts.append(f"{result.reused_sources} sources known from earlier research")
     return "\n".join([*lines, f"Run     {', '.join(facts)}"])
+
+
+def _filled(table: "Grid") -> str:
+    """A grid would not fit a terminal, so each row is a list."""
+    lines: list[str] = []
+    for row in table.rows[:_ROWS_SHOWN]:
+        cells = zip(table.columns, row.cells, strict=True)
+        lines += (row.label, *(f"  {column}: {cell.text}" for column, cell in cells))
+    more = len(table.rows[_ROWS_SHOWN:])
+    return "\n".join([*lines, f"… and {more} more rows"] if more else lines)
 
 
 def _changes(changes: "Sequence[Change]") -> str:

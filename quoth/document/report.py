@@ -94,6 +94,10 @@ class Report(Record):
     summary: StoredBlocks
     """The answer, with which the report opens."""
     sections: tuple[Section, ...]
+    columns: tuple[str, ...] = ()
+    """Set if `quoth table` made it. Each of its cells then cites for itself."""
+    rows: tuple[str, ...] = ()
+    """The rows that the user named, if its rows are not documents."""
     gaps: tuple[str, ...] = ()
     """What was looked for and not found."""
     searched: tuple[str, ...] = ()

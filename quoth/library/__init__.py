@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from quoth.errors import QuothError
 from quoth.handoffs import Result
 from quoth.library.archive import Archive
+from quoth.library.cells import Cells
 from quoth.library.files import Files
 from quoth.library.notes import Notes
 from quoth.library.runs import Runs
@@ -32,6 +33,7 @@ class Library:
         self.sources = Sources(self.archive)
         self.files = Files(self.archive)
         self.runs = Runs(self.archive)
+        self.cells = Cells(self.archive)
         self.notes = Notes(self.archive, lambda: self.memory)
         self._settings = settings
         self._memory: Memory | None = None

@@ -54,6 +54,14 @@ class Snapshots:
     def get(self, source_id: str) -> Snapshot | None:
         return _snapshot(self._archive.row("SELECT * FROM sources WHERE id = ?", source_id))
 
+    def get_all(self, ids: Iterable[str]) -> list[Snapshot]:
+        return list(filter(None, map(self.get, ids)))
+
+    def source(self, source_id: str) -> Source | None:
+        """Describe a document without loading its text."""
+        row = self._archive.row("SELECT source, retrieved FROM sources WHERE id = ?", source_id)
+        return None if row is None else source_of(row)
+
     def latest(self, url: str) -> Snapshot | None:
         source_id = self.latest_id(url)
         return self.get(source_id) if source_id else None

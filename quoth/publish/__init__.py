@@ -38,13 +38,15 @@ FORMATS = {
     "html": Format(".html", "html:to_html"),
     "pdf": Format(".pdf", "pdf:to_pdf"),
     "docx": Format(".docx", "docx:to_docx"),
+    "xlsx": Format(".xlsx", "sheets:to_xlsx"),
+    "csv": Format(".csv", "sheets:to_csv"),
     "bibtex": Format(".bib", "bibtex:to_bibtex"),
     "ris": Format(".ris", "ris:to_ris"),
     "csl-json": Format(".csl.json", "csl:to_csl_json"),
 }
 STYLED = ("docx", "pdf", "html")
 """The formats that can show a citation style. The others hold data."""
-_OTHER_NAMES = {"bib": "bibtex", "word": "docx", "htm": "html", "csl": "csl-json"}
+_OTHER_NAMES = {"bib": "bibtex", "word": "docx", "excel": "xlsx", "htm": "html", "csl": "csl-json"}
 _ALWAYS_WRITTEN = frozenset({"md", "markdown", "json", "html"})
 
 

@@ -154,6 +154,8 @@ class _Layout:
         return Aside(revised(self._set(blocks), labelled), "judgement")
 
     def _row(self, row: tuple[Line, ...]) -> tuple[Line, ...]:
+        if self.report.columns:
+            return tuple(self._line(cell, quoted=True) for cell in row)
         line = tuple(self._sentence(it, quoted=True) for cell in row for it in cell)
         placed = iter(once_a_row(line) if self.report.model else once_a_run(line, loosely=False))
         return tuple(tuple(next(placed) for _ in cell) for cell in row)

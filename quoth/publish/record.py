@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
+from quoth.document.grid import grid_of
 from quoth.document.report import Report
 from quoth.errors import UsageError
 from quoth.files import read_text
@@ -20,6 +21,7 @@ def to_record(report: Report) -> dict[str, Any]:
         "sources": [source.model_dump(mode="json") for source in sources.values()],
         "evidence": [_flattened(item) for item in report.evidence],
         "sentences": [it.model_dump(mode="json", exclude={"styled"}) for it in report.sentences],
+        **({"table": grid.model_dump(mode="json")} if (grid := grid_of(report)) else {}),
         **report.model_dump(mode="json", exclude={"evidence"}),
     }
 

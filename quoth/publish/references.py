@@ -38,7 +38,8 @@ def footnotes(report: Report, sentences: Iterable[Sentence]) -> list[Footnote]:
     for cited, claims in citing.items():
         if item := evidence.get(cited):
             source = item.passage.source
-            is_open = report.model is not None and not source.private and safe_url(source.url)
+            is_prose = report.model is not None and not report.columns
+            is_open = is_prose and not source.private and safe_url(source.url)
             own = groups.setdefault(_address(item.passage) if is_open else cited, [])
             own.append(Quotation(item, excerpts(item, claims)))
         elif cited in calculations:

@@ -29,6 +29,8 @@ def sealed(content: str | bytes, suffix: str) -> bytes:
         if not brace:
             return data
         data = b'%b,\n    "custom": {"seal": "%b"}%b%b' % (body, _BLANK, brace, end)
+    elif suffix == ".csv":  # It has no comments, so the seal heads an empty last column.
+        data = data.replace(b"\r\n", _BLANK + b"\r\n", 1)
     elif isinstance(content, bytes):
         with zipfile.ZipFile(file := io.BytesIO(data), "a") as package:
             package.comment = _BLANK

@@ -4,10 +4,12 @@ from pydantic import Field
 
 from quoth.settings.group import Group
 
+EMBEDDING_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+
 
 class MemorySettings(Group):
     embedding_model: str = Field(
-        "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+        EMBEDDING_MODEL,
         alias="QUOTH_EMBEDDING_MODEL",
         description="The sentence-transformers model for ranking and recall: a name or a folder.",
     )

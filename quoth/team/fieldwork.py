@@ -122,10 +122,10 @@ class Fieldwork:
         ]
         if lasting := [each for each in dict.fromkeys(lost) if each.state != "unavailable"]:
             context.fall_short(
-                _unread(lasting, "Put that right or leave it out, and research again.")
+                unread_sources(lasting, "Put that right or leave it out, and research again.")
             )
         if unavailable := [each for each in skipped if each.state == "unavailable"]:
-            context.fall_short(_unread(unavailable))
+            context.fall_short(unread_sources(unavailable))
         return NamedCollection(library, intake.sources | results, skipped)
 
     async def _answer(
@@ -226,7 +226,7 @@ class Fieldwork:
         return await self._web.research(assignment, self._context)
 
 
-def _unread(skipped: Sequence[Skipped], remedy: str = "") -> Shortfall:
+def unread_sources(skipped: Sequence[Skipped], remedy: str = "") -> Shortfall:
     named = " ".join(f"{each.url}: {each.reason}" for each in skipped[:_NAMED])
     message = f"{len(skipped)} of your sources could not be read. {named}"
     return Shortfall(cause="source", message=message, remedy=remedy)

@@ -49,11 +49,11 @@ class Auditor:
         return self._reading.references_of(claim.sentence) or tuple(dict.fromkeys(of_row))
 
     def is_settled(self, claim: Claim) -> bool:
-        """Whether it needs no model: it is a quote, or a chat model has read it as it stands."""
+        """Whether it needs no model: it is a quote, or it was traced to its words as it stands."""
         sentence = claim.sentence
         has_no_source = sentence.nature in ("transition", "missing", "removed")
         return self._is_unchanged(claim) and (
-            sentence.judged or sentence.kind == "quote" or has_no_source
+            sentence.judged or bool(sentence.grounds) or sentence.kind == "quote" or has_no_source
         )
 
     def audit(self, claim: Claim, judged: Finding | None = None) -> Verified:

@@ -13,7 +13,7 @@ BULLET = re.compile(r"\s*(?:[-*+•◦▪‣–]|\d{1,3}[.)])\s+")
 # A note, a report or the index of notes.
 _SIGNED_BY_QUOTH = re.compile(
     r"\A\s*---[ \t]*\n(?:(?!---).*\n){0,50}quoth-revision:"
-    r"|\n<!-- (?:Written by Quoth|Quoth writes this page)"
+    r"|\n<!-- (?:Written by Quoth|Quoth writes this page)|\A.*[,;]Written by Quoth: "
 )
 _UNDERLINE = re.compile(r"([=~^*#-])\1{2,}")
 _MAX_WRAP_WIDTH = 130

@@ -15,6 +15,7 @@ from quoth.library.files import FileState, MissingFiles
 from quoth.library.stamps import UNSETTLED, stamp
 from quoth.records.documents import Skipped, Snapshot
 from quoth.sources.errors import UnreadableError
+from quoth.sources.extract.formats import OWN_OUTPUT
 from quoth.sources.extract.pool import PROCESSES, ParserStoppedError
 from quoth.sources.folders.opening import load
 from quoth.sources.folders.walk import Walk
@@ -48,6 +49,15 @@ class Intake:
         addresses = {path.as_uri() if (path := _path_of(name)) else name for name in named}
         addresses -= self.sources.keys()
         return [each for each in self.skipped if each.url in addresses]
+
+    def addresses(self, name: str) -> list[str]:
+        """Return the documents that one of the names stands for, with those that gave no text."""
+        if (path := _path_of(name)) is None:
+            return [reading.url if (reading := self._readings.get(name)) else name]
+        place = self._library.files.address(path).as_uri()
+        unread = (each.url for each in self._unread if each.reason != OWN_OUTPUT)
+        within = (url for url in (*self._readings, *unread) if f"{url}/".startswith(f"{place}/"))
+        return sorted(set(within)) or [place]
 
     async def take(self, named: Sequence[str]) -> None:
         if not named:

@@ -18,7 +18,7 @@ from quoth.web.running.standing import RunState
 from quoth.web.services import Served
 
 router = APIRouter(prefix="/reports", tags=["reports"])
-Format = Literal["md", "json", "html", "pdf", "docx", "bibtex", "ris", "csl-json"]
+Format = Literal["md", "json", "html", "pdf", "docx", "xlsx", "csv", "bibtex", "ris", "csl-json"]
 
 
 async def _path(name: str, served: Served) -> Path:

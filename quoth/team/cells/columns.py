@@ -1,0 +1,111 @@
+"""What a column asks for, and whether a source's words mean the same, by the on-device models."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from quoth.checking.entailment import infer
+from quoth.retrieval.models.embedder import load_embedder
+from quoth.retrieval.queries import is_question, years
+from quoth.settings.memory import EMBEDDING_MODEL
+from quoth.text.language import language_of
+from quoth.text.terms import terms
+
+TO_ITS_OWNERS = re.compile(r" attributable to (?!.*(?:non-? ?controlling|minority)).*", re.I)
+_ASKING = re.compile(r"^(?:what|who|which) (?:is|was|are|were) (?:the |its )?(?:\w+['’]s )?", re.I)
+_HOW_MANY = re.compile(r"^how many (.+?)(?: (?:do|does|did|are|were|had)\b.*)?$", re.IGNORECASE)
+_WHEN = re.compile(
+    r"[ ,]*\(?\b(?:(?:for|in|at|as of|during) )?(?:the )?(?:end of (?:the )?)?"
+    r"(?:(?:latest|last|most recent|current|reported|full|fiscal|financial|reporting)[ -])*"
+    r"(?:(?:year|quarter|period)(?:[ -]end)?(?: (?:19|20)\d\d)?|(?:FY ?)?(?:19|20)\d\d)"
+    r"(?: reported| covered)?\)?$",
+    re.IGNORECASE,
+)
+_UNIT = re.compile(r" ?\((?:[^()]*(?:[$€£%]|USD|EUR|GBP|illions?|housands?)[^()]*|loss)\)", re.I)
+_A_TIME = re.compile(r"\b(?:date|year(?! ?s)|founded|established|deadline)\b", re.IGNORECASE)
+_MONTHS = {
+    3: r"\b(?:three|3)[ -]months?|\b1[34][ -]weeks|quarter|\bQ[1-4]\b",
+    6: r"\b(?:six|6)[ -]months?|\b26[ -]weeks|half",
+    9: r"\b(?:nine|9)[ -]months?|\b39[ -]weeks",
+    12: r"\b(?:twelve|12)[ -]months?|\b5[23][ -]weeks|\byears?\b|annual",
+}
+_MAY_BE = 0.1
+_SAME_ONE_WAY, _SAME_THE_OTHER = 0.7, 0.3
+
+
+@dataclass(frozen=True)
+class Column:
+    text: str
+    subject: str = ""
+    """What the whole table is about, which may name the time for all its columns."""
+
+    @cached_property
+    def phrase(self) -> str:
+        """What it asks for, less when and in which unit: "Net sales, 2023 ($m)" is net sales."""
+        asked = _HOW_MANY.sub(r"number of \1", _ASKING.sub("", self.text.rstrip("?？ ")))
+        bare = _UNIT.sub("", asked)
+        timeless = _UNIT.sub("", _WHEN.sub("", bare))
+        return TO_ITS_OWNERS.sub("", timeless if terms(timeless) else bare)
+
+    @property
+    def is_question(self) -> bool:
+        return is_question(self.phrase)
+
+    @cached_property
+    def is_english(self) -> bool:
+        return language_of(f"{self.text} {self.subject}") == "en"
+
+    @cached_property
+    def is_amount(self) -> bool:
+        return self.follows(f"We know the {self.phrase.lower()}.", "We know a number.") > _MAY_BE
+
+    @property
+    def is_time(self) -> bool:
+        return bool(_A_TIME.search(self.phrase))
+
+    @cached_property
+    def year(self) -> int | None:
+        named = years(self.text, spans=True) or years(self.subject)
+        return int(min(named)) if len(named) == 1 else None
+
+    @cached_property
+    def months(self) -> int | None:
+        return months_in(self.text) or months_in(self.subject)
+
+    def follows(self, premise: str, claim: str) -> float:
+        """The sentences that the model is asked about are English, so other languages get none."""
+        return infer(premise, claim, english=True).entailment if self.is_english else 0.0
+
+    def likeness(self, label: str, group: str = "") -> float:
+        """Return how surely a label means the same, or 0: "net sales" does, and "net income" not.
+
+        A part, such as deferred revenue, may imply the whole's name, so it must hold both ways.
+        """
+        if not group and terms(label) == terms(self.phrase):
+            return 1.0
+        grouped = f"{group}: {label}" if group else label
+        said, asked = _worth(grouped), _worth(self.phrase)
+        if (there := self.follows(said, asked)) < _SAME_THE_OTHER:
+            return 0.0
+        back = self.follows(asked, said)
+        back = max(back, self.follows(asked, _worth(label))) if group else back
+        is_same = max(there, back) > _SAME_ONE_WAY and back > _SAME_THE_OTHER
+        return (there + back) / 2 if is_same else 0.0
+
+    def nearest(self, texts: Collection[str], count: int) -> list[str]:
+        """Return the short texts that are nearest to it in meaning."""
+        embedder, listed = load_embedder(EMBEDDING_MODEL), list(texts)
+        vectors = embedder.embed([each.lower() for each in (self.phrase, *listed)])
+        return [listed[at] for at in np.argsort(-(vectors[1:] @ vectors[0]), kind="stable")[:count]]
+
+
+def months_in(text: str) -> int | None:
+    """Return the length of the period that the text names, the shortest if it has several."""
+    return next((n for n, words in _MONTHS.items() if re.search(words, text, re.IGNORECASE)), None)
+
+
+def _worth(name: str) -> str:
+    return f"The company's {name.lower()} was $512 million."

@@ -67,7 +67,9 @@ def show_result(result: "Result", as_json: bool) -> None:
 
 
 def _summary(result: "Result") -> str:
-    told = _changes(result.changes) or (_filled(result.table) if result.table else answer_text(result))
+    told = _changes(result.changes) or (
+        _filled(result.table) if result.table else answer_text(result)
+    )
     lines = ["", told, ""] if told else []
     if result.report:
         lines += [f"Report  {result.report}", f"        {result.report.with_suffix('.html')}"]

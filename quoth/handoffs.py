@@ -103,6 +103,17 @@ class Refresh(Limits):
     path: Path
 
 
+class CiteRequest(Limits):
+    """A draft to be given sources. A path inside the workspace is relative to it."""
+
+    draft: Path
+    output: Path | None = None
+    sources: tuple[str, ...] = ()
+    """With none, the whole archive is searched."""
+    web: bool = False
+    style: str | None = None
+
+
 class Assignment(Record):
     """All that a researcher needs, so that it can run on another machine."""
 

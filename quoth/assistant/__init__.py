@@ -6,6 +6,7 @@ Each method imports its own machinery, so that a quick command loads only what i
 from quoth.assistant.archive import ArchiveMethods
 from quoth.assistant.asking import AskMethods
 from quoth.assistant.browsing import BrowsingMethods
+from quoth.assistant.citing import CitingMethods
 from quoth.assistant.extending import ExtensionMethods
 from quoth.assistant.projects import ProjectMethods
 from quoth.assistant.research import ResearchMethods
@@ -18,6 +19,7 @@ class Assistant(
     ArchiveMethods,
     AskMethods,
     BrowsingMethods,
+    CitingMethods,
     ExtensionMethods,
     ProjectMethods,
     ServerMethods,

@@ -31,6 +31,7 @@ _WORK = {
     "ask": "quoth.commands.ask.answering:answer",
     "update": "quoth.commands.update.updater:update",
     "table": "quoth.commands.table:make_table",
+    "cite": "quoth.commands.cite.work:cite",
     "flow": "quoth.flows.engine:run_flow",
     "role": "quoth.extensions.role:run_role",
     "eval": "quoth.evals.trial:run_trial",

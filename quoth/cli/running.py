@@ -27,7 +27,9 @@ _ROWS_SHOWN = 12
 
 
 def carry_out(
-    command: "Callable[[Assistant, Emit, User], Awaitable[Result]]", as_json: bool
+    command: "Callable[[Assistant, Emit, User], Awaitable[Result]]",
+    as_json: bool,
+    show: "Callable[[Result, bool], None] | None" = None,
 ) -> None:
     from quoth.cli.asking import at_terminal
     from quoth.cli.progress import ProgressDisplay
@@ -48,7 +50,7 @@ def carry_out(
             if as_json:
                 print_json(Result(run=progress.run, status="failed", message=str(error)))
         raise
-    show_result(result, as_json)
+    (show or show_result)(result, as_json)
     raise typer.Exit(_EXIT_STATUS.get(result.status, 0))
 
 

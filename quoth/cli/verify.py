@@ -42,13 +42,13 @@ def _lines(outcome: "Verification") -> Iterator[str]:
     for sentence in sorted(outcome.sentences, key=lambda each: each.failed):
         yield from _sentence(sentence)
     for gone in outcome.gone:
-        yield from (_line("GONE", f"“{gone.quote}”"), _line("", gone.url))
+        yield from (labelled("GONE", f"“{gone.quote}”"), labelled("", gone.url))
     for unread in outcome.unread:
-        yield from (_line("UNREAD", unread.url), _line("", unread.reason))
+        yield from (labelled("UNREAD", unread.url), labelled("", unread.reason))
     for alert in reversed(outcome.alerts):
         if not alert.is_unchecked:
             label = "NOTICE" if alert.kind == "notice" else "new text"
-            yield from (_line(label, f"“{alert.text}”"), _line("", alert.url))
+            yield from (labelled(label, f"“{alert.text}”"), labelled("", alert.url))
     yield ""
     if outcome.unstored:
         yield (
@@ -61,14 +61,14 @@ def _lines(outcome: "Verification") -> Iterator[str]:
 def _sentence(sentence: "Verified") -> Iterator[str]:
     verdict = sentence.verdict.value
     text = f"{sentence.text}{' (edited)' if sentence.edited else ''}"
-    yield _line(verdict.upper() if sentence.failed else verdict, text)
+    yield labelled(verdict.upper() if sentence.failed else verdict, text)
     if verdict != "supported":
-        yield _line("", sentence.reason)
+        yield labelled("", sentence.reason)
     if sentence.failed:
-        yield from (_line("", url) for url in sentence.sources)
+        yield from (labelled("", url) for url in sentence.sources)
 
 
-def _line(label: str, text: str) -> str:
+def labelled(label: str, text: str) -> str:
     return f"{label:<13}{' '.join(text.split())}"
 
 

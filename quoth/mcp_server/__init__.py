@@ -47,6 +47,8 @@ def build_server(assistant: Assistant, allow: Iterable[Path] = ()) -> MCPServer:
     offer(tools.read_note, _READS)
     offer(tools.save_note, _EDITS)
     offer(tools.verify, _MAY_FETCH)
+    offer(tools.cite, _MAY_FETCH)
+    offer(tools.cite_from_web, _MAY_FETCH)
     offer(tools.projects, _READS)
     offer(tools.list_reports, _READS)
     offer(tools.rename_report, _EDITS)

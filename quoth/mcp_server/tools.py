@@ -9,6 +9,8 @@ from mcp.server.mcpserver import Context
 from pydantic import Field
 
 from quoth.assistant import Assistant
+from quoth.commands.cite.outcome import Citations
+from quoth.commands.options import STYLE_NAME
 from quoth.commands.verify.outcome import Verification
 from quoth.confinement import confine
 from quoth.errors import NotFoundError, QuothError, UsageError
@@ -182,6 +184,43 @@ class Tools:
     ) -> SourceText:
         """Read a stored source around a hit or a quote, a part at a time. No web."""
         return SourceText(**dict(await self.assistant.read_source(name, start, quote=quote)))
+    async def cite(
+        self,
+        context: Context,
+        draft: Annotated[str, Field(description="A Markdown or Word file's path")],
+        sources: Annotated[
+            tuple[str, ...], Field(description="URLs, files or folders. Default: the archive")
+        ] = (),
+        web: Annotated[
+            bool, Field(description="Propose web queries for what is not found")
+        ] = False,
+        style: Annotated[str, Field(pattern=STYLE_NAME, description="CSL, such as apa")] = "",
+    ) -> Citations:
+        """Find a source for each claim of the user's draft, and write a cited copy beside it.
+
+        The draft is private, so no query is sent. Any `proposed` are for `cite_from_web`.
+        """
+        path, named = self._confined(draft), [self._source(name.strip()) for name in sources]
+        return await with_progress(
+            context,
+            lambda emit: self.assistant.cite(
+                path, sources=named, web=web, style=style or None, on_event=emit
+            ),
+        )
+
+    async def cite_from_web(
+        self,
+        context: Context,
+        run: Annotated[str, Field(description="The `run` that proposed the queries")],
+        approved: Annotated[tuple[str, ...], Field(description="Exactly what is to be sent")],
+    ) -> Citations:
+        """Send queries for a draft's unfound claims to a search engine, and finish citing it.
+
+        They come from private text. First show the user every query, and get their approval.
+        """
+        return await with_progress(
+            context, lambda emit: self.assistant.cite_from_web(run, approved, on_event=emit)
+        )
 
     def _source(self, name: str) -> str | Path:
         return name if name.lower().startswith(("http://", "https://")) else self._confined(name)

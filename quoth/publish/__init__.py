@@ -73,7 +73,9 @@ def publish(report: Report, path: Path, formats: Iterable[str] = ()) -> "Version
     formats, version = check_formats(formats), write_version(report, path)
     document = read_document(path) if version.is_edited else compose(report)
     for name in ("html", *formats):
-        _write(make_room(path.with_suffix(FORMATS[name].suffix)), FORMATS[name].render(document))
+        write_file(
+            make_room(path.with_suffix(FORMATS[name].suffix)), FORMATS[name].render(document)
+        )
     return version
 
 
@@ -92,7 +94,7 @@ def export(path: Path, format: str, output: Path | None = None, style: str | Non
         target = output
     else:
         raise UsageError(f"That would overwrite {output}. Choose another name for the output.")
-    _write(target, content)
+    write_file(target, content)
     return target
 
 
@@ -109,7 +111,7 @@ def _available(name: str) -> str:
     return name
 
 
-def _write(path: Path, content: str | bytes) -> None:
+def write_file(path: Path, content: str | bytes) -> None:
     try:
         write_atomically(path, content)
     except OSError as error:

@@ -15,11 +15,13 @@ SIGNATURE = "<!-- Written by Quoth -->"
 
 
 def to_markdown(document: Document) -> str:
-    writer = MarkdownWriter(lambda it: _spans(it.spans) + _tail(it), _code, charts=True)
+    writer = MarkdownWriter(lambda it: spans_as_markdown(it.spans) + _tail(it), _code, charts=True)
     parts = [f"# {markup.escape(document.title)}", writer.blocks(document.blocks)]
     if document.footnotes:
         parts.append(f"## {document.words.sources}")
-        parts += (f"[^{note.number}]: {_spans(note.spans)}" for note in document.footnotes)
+        parts += (
+            f"[^{note.number}]: {spans_as_markdown(note.spans)}" for note in document.footnotes
+        )
     if closing := writer.blocks(document.closing):
         has_notice = any(isinstance(block, Aside) for block in document.about)
         parts.append(f"## {document.words.about}")
@@ -38,7 +40,7 @@ def _tail(sentence: Sentence) -> str:
     return citations + (f" *({sentence.mark})*" if sentence.mark else "")
 
 
-def _spans(spans: Iterable[Span]) -> str:
+def spans_as_markdown(spans: Iterable[Span]) -> str:
     runs = groupby(spans, key=lambda span: replace(span, text="", code=False))
     styled = (_styled(style, run, is_first=not at) for at, (style, run) in enumerate(runs))
     return markup.sound_bold("".join(styled))

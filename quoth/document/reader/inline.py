@@ -150,4 +150,7 @@ def _shape(atom: Span | Cite) -> str:
 def _marks() -> dict[str, Mark]:
     standings: tuple[Standing, ...] = ("unconfirmed", "judgement", "background")
     marks = (Mark(it, getattr(labels(code), it)) for code in languages() for it in standings)
-    return {f"({mark.text})": mark for mark in marks}
+    of_drafts = (
+        it for code in languages() for it in (labels(code).contradicted, labels(code).unfound)
+    )
+    return {f"({it.text})": it for it in (*marks, *(Mark("unconfirmed", it) for it in of_drafts))}

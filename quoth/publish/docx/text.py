@@ -20,7 +20,7 @@ class DocxWriter:
     def __init__(self, file: WordFile, footnotes: Iterable[Footnote]):
         self._file = file
         self._notes = {note.number: note for note in footnotes}
-        self._part = _add_footnotes_part(file)
+        self._part = add_footnotes_part(file)
         # Word numbers footnotes itself, in the order of their first use.
         self._placed: dict[int, int] = {}
 
@@ -81,7 +81,7 @@ def _raised(paragraph: Paragraph, text: str = "") -> Any:
     return paragraph.add_run(text, "footnote reference")._r
 
 
-def _add_footnotes_part(file: WordFile) -> XmlPart:
+def add_footnotes_part(file: WordFile) -> XmlPart:
     rules = {-1: "separator", 0: "continuationSeparator"}
     separators = (
         element("footnote", element("p", element("r", element(kind))), type=kind, id=number)

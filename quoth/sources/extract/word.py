@@ -47,6 +47,7 @@ def parse_docx(raw: Raw) -> Extracted:
     try:
         document = docx.Document(io.BytesIO(raw.data))
         refuse_if_by(document.core_properties.author)
+        refuse_if_by(document.core_properties.last_modified_by)  # A draft that it cited.
         pieces = [*_pieces(document, document.element.body, {}), *_footnotes(document)]
     except DAMAGE:
         raise UnreadableError("It is a damaged or incomplete Word document.") from None
@@ -58,7 +59,7 @@ def _pieces(document: WordDocument, parent: Any, styles: dict[str, str]) -> Iter
     for element in parent:
         if element.tag == f"{WORD}p":
             if element.style not in styles:  # Looking a style up reads all the others.
-                styles[element.style] = _style_of(Paragraph(element, document))
+                styles[element.style] = style_name(document, element)
             yield _paragraph(element, styles[element.style])
             boxed = _paragraphs_in(element)  # Those of text boxes that are anchored here.
             yield from (Piece("paragraph", _text_of(each)) for each in boxed)
@@ -68,9 +69,9 @@ def _pieces(document: WordDocument, parent: Any, styles: dict[str, str]) -> Iter
             yield from _pieces(document, element, styles)
 
 
-def _style_of(paragraph: Paragraph) -> str:
+def style_name(document: WordDocument, paragraph: Any) -> str:
     """Return the style's name, or that of the heading style that it is based on."""
-    style, names = paragraph.style, list[str]()
+    style, names = Paragraph(paragraph, document).style, list[str]()
     while style is not None and len(names) < 10:
         names.append((style.name or "").lower())
         style = style.base_style
@@ -138,9 +139,17 @@ def _parts(parent: Any) -> Iterator[str]:
 def _marked(element: Any, text: str) -> str:
     if text and element.tag in _BRACKETED:
         return _BRACKETED[element.tag] + (text if text.isalnum() else f"({text})")
-    height = _format(element, "position") or "0"
-    raised = _format(element, "vertAlign") == "superscript" or height[0] in "123456789"
-    return f"{_RAISED}{text}{_LOWERED}" if raised and text else text
+    return f"{_RAISED}{text}{_LOWERED}" if text and is_raised(element) else text
+
+
+def shown_in(run: Any, child: Any) -> str:
+    """Return what a reader sees of one part of a run."""
+    return "" if _is_hidden(run) else "".join(_parts([child]))
+
+
+def is_raised(run: Any) -> bool:
+    height = _format(run, "position") or "0"
+    return _format(run, "vertAlign") == "superscript" or height[0] in "123456789"
 
 
 def _is_hidden(element: Any) -> bool:

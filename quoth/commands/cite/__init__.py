@@ -1,0 +1,1 @@
+"""`cite`: finds a source for each claim of the user's own draft, and writes a cited copy."""

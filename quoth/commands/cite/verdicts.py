@@ -1,0 +1,116 @@
+"""The checker's verdict on each claim, given the passages that were found for it."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import Any
+
+from quoth.checking import Fault, Finding
+from quoth.checking.finding import unconfirmed
+from quoth.checking.review.checked import Checked
+from quoth.checking.review.examiner import Examiner
+from quoth.checking.review.judge import Judge
+from quoth.checking.review.known import Known
+from quoth.checking.review.roles import Roles
+from quoth.commands.cite.outcome import Sourced
+from quoth.commands.cite.statements import Statement
+from quoth.document.blocks import Block, Paragraph
+from quoth.document.claims import Claim
+from quoth.document.excerpts import excerpts
+from quoth.document.sentence import Sentence, Verdict
+from quoth.records.documents import Evidence, Passage
+from quoth.retrieval.ledger import Ledger
+from quoth.text.sentences import Bounds
+
+Candidates = Sequence[tuple[Statement[Any], Sequence[Passage]]]
+
+NOTHING = unconfirmed(Fault.UNRELATED, "No passage was found on this.")
+_TRIED_ALONE = 3
+_REQUEST = (
+    "This is my own draft, and its citations are only a search's guesses. A sentence that gives "
+    "only my opinion, plan or greeting is a transition. A fact that no passage has is unconfirmed. "
+    "If a passage has another figure, name or outcome for the same thing, it is contradicted."
+)
+
+
+async def judged(roles: Roles, candidates: Candidates) -> list[Sourced] | None:
+    """Return the chat model's verdicts, or None if it could not give them."""
+    known = Known(Ledger(), _REQUEST)
+    blocks: list[Block] = []
+    for _, own in groupby(candidates, key=lambda each: each[0].piece):
+        blocks.append(Paragraph(tuple(_citing(it, passages, known) for it, passages in own)))
+    claims = {statement.text for statement, _ in candidates}
+    above = (it.before for it, _ in candidates if it.before not in claims)
+    before = "\n".join(filter(None, (candidates[0][0].heading, *above)))
+    cases = await Judge(roles, known, "draft").judge(tuple(blocks), before)
+    if cases is None:
+        return None
+    return [_sourced(it, case, known) for (it, _), case in zip(candidates, cases, strict=True)]
+
+
+def examined(statement: Statement[Any], passages: Sequence[Passage]) -> Sourced:
+    """Check on this device. A passage is tried alone first: among several, figures stray."""
+    known, cases = Known(Ledger(), ""), []
+    for tried in _selections(passages):
+        claim = Claim(sentence=_citing(statement, tried, known))
+        cases.append(case := Examiner(known, recite=False).examine(claim))
+        if case.finding.supported:
+            return _sourced(statement, case, known)
+    against = (it for it in cases if it.finding.verdict is Verdict.CONTRADICTED)
+    nearest = next(against, cases[0] if cases else None)
+    return _sourced(statement, nearest, known) if nearest else unsourced(statement, NOTHING)
+
+
+def unsourced(statement: Statement[Any], finding: Finding) -> Sourced:
+    fields = finding.model_dump(include={"verdict", "reason"})
+    return Sourced(text=statement.text, sources=(), failed=True, edited=False, **fields)
+
+
+def _selections(passages: Sequence[Passage]) -> Iterator[Sequence[Passage]]:
+    """Only passages of one source are put together, or one's figure might pass for another's."""
+    best = passages[:_TRIED_ALONE]
+    yield from ([each] for each in best)
+    if len(together := [it for it in best if it.source == best[0].source]) > 1:
+        yield together
+
+
+def _citing(statement: Statement[Any], passages: Sequence[Passage], known: Known) -> Sentence:
+    ids = tuple(known.ledger.add(each).id for each in passages)
+    # With a colon at its end, the checker would take it for a lead-in, which asserts nothing.
+    return Sentence(text=statement.claim.rstrip(":："), evidence=ids)
+
+
+def _sourced(statement: Statement[Any], case: Checked, known: Known) -> Sourced:
+    sentence, finding = case.sentence, case.finding
+    evidence = known.evidence(sentence.evidence)
+    if case.passed and sentence.nature in ("stated", "reasoned", "example") and not evidence:
+        finding = NOTHING
+    elif case.passed:  # Advice passes as unconfirmed. With no passage, it stated no fact.
+        finding = finding.model_copy(update={"verdict": Verdict.SUPPORTED})
+    elif sentence.judged and not sentence.grounds:
+        evidence = evidence[: finding.verdict is Verdict.CONTRADICTED]
+    elif finding.fault is Fault.UNRELATED:
+        finding, evidence = NOTHING, []
+    passages = tuple(_part(it, bounds) for it in evidence for bounds in excerpts(it, [sentence]))
+    return Sourced(
+        text=statement.text,
+        sources=tuple(dict.fromkeys(each.source.url for each in passages)),
+        verdict=finding.verdict,
+        reason=finding.reason,
+        nature=sentence.nature,
+        failed=not finding.supported,
+        edited=False,
+        passages=passages,
+        judged=sentence.judged,
+    )
+
+
+def _part(evidence: Evidence, bounds: Bounds) -> Passage:
+    whole, (start, end) = evidence.passage, bounds
+    blocks = tuple(
+        it._replace(start=max(it.start, start) - start, end=min(it.end, end) - start)
+        for it in whole.blocks
+        if it.start < end and it.end > start
+    )
+    table = whole.table if any(it.kind == "row" for it in blocks) else None
+    own = {"start": whole.start + start, "text": whole.text[start:end], "blocks": blocks}
+    return whole.model_copy(update={**own, "table": table})

@@ -19,7 +19,7 @@ from quoth.sources.folders.opening import load
 from quoth.text.language import language_of
 
 MAX_SENTENCES = 10_000
-SUFFIXES = (".docx", ".md", ".markdown", ".mdown", ".qmd", ".rmd", ".txt")
+_SUFFIXES = (".docx", ".md", ".markdown", ".mdown", ".qmd", ".rmd", ".txt", "")
 
 
 class DraftFile(Protocol):
@@ -41,9 +41,13 @@ class Draft:
     statements: list[Statement[Any]]
 
 
+def check_name(name: str) -> None:
+    if Path(name).suffix.lower() not in _SUFFIXES:
+        raise UsageError(f"{name} is not Markdown or Word. Save it as .docx or .md.")
+
+
 def read_draft(path: Path) -> Draft:
-    if path.suffix.lower() not in (*SUFFIXES, ""):
-        raise UsageError(f"{path.name} is not Markdown or Word. Save it as .docx or .md.")
+    check_name(path.name)
     try:
         file = _opened(path)
         pieces = list(file.pieces())

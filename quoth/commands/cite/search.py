@@ -1,9 +1,11 @@
 """Finding the passages that may bear on a claim, among sources that are not the draft."""
 
-from collections.abc import Collection, Sequence
-from itertools import chain, zip_longest
+from collections.abc import Collection, Iterator, Sequence
+from itertools import chain, islice, zip_longest
 from typing import Any
 
+from quoth.checking.exact import numbers_of, unmatched
+from quoth.checking.spelling import plain
 from quoth.commands.cite.copies import Wording
 from quoth.commands.cite.drafts import Draft
 from quoth.commands.cite.statements import Statement
@@ -11,11 +13,10 @@ from quoth.library import Library
 from quoth.records.documents import Passage, Skipped, Source
 from quoth.retrieval.ranking import judge
 
-_RECALLED = 8
-_READ = 10
+_RECALLED = 20
+_READ = 8
+_WITH_FIGURES = 2
 _LONGEST_QUERY = 1_000
-_UNRELATED = -4.0
-"""The log odds of relevance below which a passage is not worth checking."""
 _COPY = "It is the draft, or has so much of its wording that it counts as a copy."
 _RETRACTED = "It has been retracted."
 
@@ -34,16 +35,18 @@ class Search:
     ) -> list[Passage]:
         """Return the best first. `more` put the claim in other words. None is among all."""
         claim = statement.claim[:_LONGEST_QUERY]
-        placed = f"{statement.heading} {statement.before} {claim}"[-_LONGEST_QUERY:].strip()
-        lists = [self._recall(it, among) for it in dict.fromkeys((*more, claim, placed))]
+        under = f"{statement.heading}: {next(iter(more), claim)}".removeprefix(": ")
+        queries = dict.fromkeys((*more, claim, under, f"{statement.before} {claim}".strip()))
+        lists = [self._recall(query[-_LONGEST_QUERY:], among) for query in queries]
         in_turn = filter(None, chain.from_iterable(zip_longest(*lists)))
         # A page that is stored at two addresses counts once.
-        found = list({it.text: it for it in in_turn}.values())[: _READ * (1 + len(more))]
-        scores = judge(next(iter(more), claim), found) or [0.0] * len(found)
-        order = sorted(range(len(found)), key=lambda at: -scores[at])
-        # The best match of words is kept near the top, whatever the model makes of it.
-        order = list(dict.fromkeys((*order[:2], 0, *order))) if found else []
-        return [found[at] for at in order if scores[at] > _UNRELATED or not at]
+        recalled = list({it.text: it for it in in_turn}.values())
+        exact = list(islice(_with_its_figures(claim, recalled), _WITH_FIGURES))
+        found = list(dict.fromkeys((*exact, *recalled[: _READ * (1 + len(more))])))
+        scores = judge(under, found) or [0.0] * len(found)
+        read = sorted(found, key=dict(zip(found, scores, strict=True)).get, reverse=True)  # type: ignore[arg-type]
+        # The model often misses a paraphrase or a table's row, so the search has a vote too.
+        return sorted(read, key=lambda it: -1 / (2 + read.index(it)) - 1 / (3 + found.index(it)))
 
     def _recall(self, query: str, among: Collection[str] | None) -> list[Passage]:
         """Search again while copies of the draft turn up, since they crowd out the rest."""
@@ -64,3 +67,9 @@ class Search:
             self.left_out[source.id] = Skipped(
                 url=source.url, reason=_COPY if is_copy else _RETRACTED
             )
+
+
+def _with_its_figures(claim: str, passages: Sequence[Passage]) -> Iterator[Passage]:
+    """Words do not show that "$2.5 billion" is the "2,512" of a table in millions."""
+    if any(not figure.is_year for figure in numbers_of(claim := plain(claim)).figures):
+        yield from (it for it in passages if not unmatched(claim, [plain(f"{it.place}\n{it.with_heads()}")]))

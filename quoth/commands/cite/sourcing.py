@@ -25,7 +25,7 @@ _AT_ONCE = 8
 _MOST_IN_A_BATCH = 12
 _TOKENS_A_CLAIM = 2_500
 """The most that a claim's passages take of the judge's window."""
-_SHOWN, _SHOWN_AGAIN = 4, 6
+_SHOWN, _SHOWN_AGAIN = 4, 7
 _NO_TIME = unconfirmed(Fault.CITATION, "It was not checked, since the time ran out.")
 
 

@@ -1,10 +1,12 @@
 """The checker's verdict on each claim, given the passages that were found for it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 from typing import Any
 
 from quoth.checking import Fault, Finding
+from quoth.checking.entailment import infer
+from quoth.checking.exact import language
 from quoth.checking.finding import unconfirmed
 from quoth.checking.review.checked import Checked
 from quoth.checking.review.examiner import Examiner
@@ -20,11 +22,15 @@ from quoth.document.sentence import Sentence, Verdict
 from quoth.records.documents import Evidence, Passage
 from quoth.retrieval.ledger import Ledger
 from quoth.text.sentences import Bounds
+from quoth.text.terms import coverage
 
 Candidates = Sequence[tuple[Statement[Any], Sequence[Passage]]]
 
 NOTHING = unconfirmed(Fault.UNRELATED, "No passage was found on this.")
-_TRIED_ALONE = 3
+_OPPOSED = "The source seems to say otherwise."
+_TRIED = 3
+_SAME_POINT = 0.5
+_SURELY = 0.97
 _REQUEST = (
     "This is my own draft, and its citations are only a search's guesses. A sentence that gives "
     "only my opinion, plan or greeting is a transition. A fact that no passage has is unconfirmed. "
@@ -48,16 +54,21 @@ async def judged(roles: Roles, candidates: Candidates) -> list[Sourced] | None:
 
 
 def examined(statement: Statement[Any], passages: Sequence[Passage]) -> Sourced:
-    """Check on this device. A passage is tried alone first: among several, figures stray."""
-    known, cases = Known(Ledger(), ""), []
-    for tried in _selections(passages):
-        claim = Claim(sentence=_citing(statement, tried, known))
-        cases.append(case := Examiner(known, recite=False).examine(claim))
-        if case.finding.supported:
-            return _sourced(statement, case, known)
-    against = (it for it in cases if it.finding.verdict is Verdict.CONTRADICTED)
-    nearest = next(against, cases[0] if cases else None)
-    return _sourced(statement, nearest, known) if nearest else unsourced(statement, NOTHING)
+    """Check on this device, one passage at a time: among several, a figure may stray.
+
+    Each try is a chance of a false pass, so the first passage that speaks against it is the last.
+    """
+    known, nearest = Known(Ledger(), ""), list[Sourced]()
+    for passage in passages[:_TRIED]:
+        claim = Claim(sentence=_citing(statement, [passage], known))
+        case = Examiner(known, recite=False).examine(claim)
+        found = _sourced(statement, case, known)
+        if found.standing != "unfound":
+            return found
+        if case.finding.publishable and _opposes(found, statement.claim):
+            return found.model_copy(update={"verdict": Verdict.CONTRADICTED, "reason": _OPPOSED})
+        nearest += [found] if found.passages else []
+    return nearest[0] if nearest else unsourced(statement, NOTHING)
 
 
 def unsourced(statement: Statement[Any], finding: Finding) -> Sourced:
@@ -65,12 +76,12 @@ def unsourced(statement: Statement[Any], finding: Finding) -> Sourced:
     return Sourced(text=statement.text, sources=(), failed=True, edited=False, **fields)
 
 
-def _selections(passages: Sequence[Passage]) -> Iterator[Sequence[Passage]]:
-    """Only passages of one source are put together, or one's figure might pass for another's."""
-    best = passages[:_TRIED_ALONE]
-    yield from ([each] for each in best)
-    if len(together := [it for it in best if it.source == best[0].source]) > 1:
-        yield together
+def _opposes(found: Sourced, claim: str) -> bool:
+    """The model also cries contradiction at other subjects, and at tables and other languages."""
+    quoted = " ".join(each.text for each in found.passages if not each.table)
+    is_english = language(claim) == language(quoted) == "en"
+    is_near = is_english and coverage(claim, quoted) >= _SAME_POINT
+    return is_near and infer(quoted, claim, english=True).contradiction >= _SURELY
 
 
 def _citing(statement: Statement[Any], passages: Sequence[Passage], known: Known) -> Sentence:

@@ -2,7 +2,8 @@
 
 python -m benchmarks.drafts FOLDER [--relay CALLS]
 
-FOLDER has the drafts, and a key.json: {"1.md": {"sources": [path], "claims": [{"sentence", "true"}]}}.
+FOLDER has the drafts, and a key.json that gives for each its `sources` and its `claims`, each of
+which has a `sentence` and whether it is `true`.
 With --relay, each request to the chat model is a file under CALLS, which waits for its reply.
 """
 

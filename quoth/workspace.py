@@ -33,6 +33,11 @@ class Workspace:
         return self.home / ".env"
 
     @property
+    def drafts(self) -> Path:
+        """Those sent to the web app, and their cited copies. Here they are never evidence."""
+        return self.reports / "drafts"
+
+    @property
     def roles(self) -> Path:
         return self.home / "roles"
 

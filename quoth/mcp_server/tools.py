@@ -184,6 +184,7 @@ class Tools:
     ) -> SourceText:
         """Read a stored source around a hit or a quote, a part at a time. No web."""
         return SourceText(**dict(await self.assistant.read_source(name, start, quote=quote)))
+
     async def cite(
         self,
         context: Context,

@@ -68,7 +68,7 @@ class Services:
         return await self.assistant.submit_flow(path, inputs, confined=True)
 
     def flow_path(self, file: str) -> Path:
-        path = self._inside(file)
+        path = self.inside(file)
         # Callers can write notes and upload documents, which must never run as workflows.
         if path.suffix.lower() not in _FLOW_SUFFIXES:
             raise UsageError(f"{file!r} is not a workflow. Name a .yaml file in the workspace.")
@@ -86,18 +86,18 @@ class Services:
             # With no source, a topic meant for private documents would go to a search engine.
             raise UsageError("Every source is blank. Give a URL or a path, or leave `sources` out.")
         web = ("http://", "https://")
-        return [name if name.lower().startswith(web) else str(self._inside(name)) for name in names]
+        return [name if name.lower().startswith(web) else str(self.inside(name)) for name in names]
 
     def name_for(self, url: str) -> str | None:
         """Return what stands for a stored source in `sources`, if a caller may name it."""
         if not url.startswith("file:"):
             return safe_url(url) and url
         with suppress(UsageError):
-            path = self._inside(str(path_of(url)))
+            path = self.inside(str(path_of(url)))
             return path.relative_to(self.assistant.workspace.root).as_posix()
         return None
 
-    def _inside(self, name: str) -> Path:
+    def inside(self, name: str) -> Path:
         path = confine(name, self.assistant.workspace.root)
         if not os.path.exists(path):  # noqa: PTH110  Path.exists raises on a name that is too long.
             raise NotFoundError(

@@ -33,15 +33,15 @@ def safe_name(given: str) -> PurePosixPath:
     return PurePosixPath(slug(name.stem) + name.suffix.lower())
 
 
-def keep(workspace: Workspace, name: PurePosixPath, content: BinaryIO) -> Path:
+def keep(folder: Path, name: PurePosixPath, content: BinaryIO) -> Path:
     """Store the file, never over another. The same file sent twice is kept once."""
-    workspace.uploads.mkdir(parents=True, exist_ok=True)
-    draft = workspace.uploads / f".{uuid.uuid4().hex}.tmp"
+    folder.mkdir(parents=True, exist_ok=True)
+    draft = folder / f".{uuid.uuid4().hex}.tmp"
     try:
         with draft.open("wb") as file:
             shutil.copyfileobj(content, file)
         numbered = (name.with_stem(f"{name.stem}-{n}") for n in itertools.count(2))
-        paths = (workspace.uploads / each for each in itertools.chain([name], numbered))
+        paths = (folder / each for each in itertools.chain([name], numbered))
         return next(path for path in paths if _claimed(path, draft))
     finally:
         draft.unlink(missing_ok=True)

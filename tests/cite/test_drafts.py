@@ -121,10 +121,26 @@ def test_a_markdown_copy_can_be_the_next_draft(markdown, style):
         assert "x_(y)) [(Venn & Brill, 2024, p. 4)](#quoth-references). R" in copy.read_text()
 
 
-PIECES = ["It is 5 m. ", "No", "\n", "\n\n", "- ", "> ", "\t", "**", "`", "[a](b)", "|", "|-|-|", "\\"]
+PIECES = [
+    "It is 5 m. ",
+    "No",
+    "\n",
+    "\n\n",
+    "- ",
+    "> ",
+    "\t",
+    "**",
+    "`",
+    "[a](b)",
+    "|",
+    "|-|-|",
+    "\\",
+]
 
 
-@given(st.lists(st.sampled_from([*PIECES, "<!--", "-->", "# ", "    ", "&amp;", "好。"]), max_size=25))
+@given(
+    st.lists(st.sampled_from([*PIECES, "<!--", "-->", "# ", "    ", "&amp;", "好。"]), max_size=25)
+)
 def test_a_markdown_copy_has_every_character_of_the_draft(pieces):
     file = MarkdownDraft(text := "".join(pieces), "\n")
     copy = file.cited(marks(list(statements_of(file.pieces(), "en")))).decode()
@@ -138,7 +154,9 @@ def run(text, look=""):
 
 
 def field(instruction, result):
-    begin, middle, end = (f'<w:r><w:fldChar w:fldCharType="{it}"/></w:r>' for it in ("begin", "separate", "end"))
+    begin, middle, end = (
+        f'<w:r><w:fldChar w:fldCharType="{it}"/></w:r>' for it in ("begin", "separate", "end")
+    )
     return f"{begin}<w:r><w:instrText>{instruction}</w:instrText></w:r>{middle}{run(result)}{end}"
 
 
@@ -148,8 +166,8 @@ PARAGRAPHS = [
     run("The wall is 1,3") + run("40 metres", "<w:i/>") + run(" long. It opened in ")
     + '<w:del w:id="1" w:author="Bo"><w:r><w:delText>2009</w:delText></w:r></w:del>'
     + f'<w:ins w:id="2" w:author="Bo">{run("2011.")}</w:ins>' + run("12", RAISED),
-    run("Eels avoid the pass ") + field(" ADDIN ZOTERO_ITEM {}", "(Venn 2024)") + run(". It holds 10")
-    + run("6", RAISED) + run(" hidden", "<w:vanish/>")
+    run("Eels avoid the pass ") + field(" ADDIN ZOTERO_ITEM {}", "(Venn 2024)")
+    + run(". It holds 10") + run("6", RAISED) + run(" hidden", "<w:vanish/>")
     + f'<w:hyperlink w:anchor="x">{run(" litres.")}</w:hyperlink>',
     run("Never feed these:"),
     run("• gulls"),

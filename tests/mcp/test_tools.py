@@ -70,6 +70,7 @@ async def test_the_official_client_drives_each_tool_over_stdio(workspace, site, 
         own = await use(client, "research", topic="Descaling the kettle", sources=[str(allowed)])
 
     assert offered == {
+        *("cite", "cite_from_web"),
         *("list_reports", "rename_report", "restore_report", "read_source"),
         "research",
         "resume",
@@ -168,3 +169,17 @@ async def test_a_quiet_call_keeps_its_client_and_a_cancelled_one_can_be_resumed(
         resumed = await use(client, "resume")
 
     assert (resumed["run"], resumed["status"]) == (run.id, "complete")
+
+
+async def test_a_draft_s_queries_are_sent_only_by_a_second_call(assistant, site, allowed):
+    cheese = "Orlen is a hard cheese made from the milk of mountain goats."
+    (draft := allowed / "draft.md").write_text(cheese)
+    async with Client(build_server(assistant, [allowed])) as client:
+        assert "outside" in await refusal(client, "cite", draft=str(allowed.parent / "x.md"))
+        waiting = await use(client, "cite", draft=str(draft), web=True)
+        assert len(waiting["proposed"]) == 1 and site.requests == []
+
+        found = await use(client, "cite_from_web", run=waiting["run"], approved=waiting["proposed"])
+
+    assert site.queries == waiting["proposed"]
+    assert found["sentences"][0]["passages"][0]["text"] == cheese

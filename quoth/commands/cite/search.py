@@ -71,5 +71,8 @@ class Search:
 
 def _with_its_figures(claim: str, passages: Sequence[Passage]) -> Iterator[Passage]:
     """Words do not show that "$2.5 billion" is the "2,512" of a table in millions."""
-    if any(not figure.is_year for figure in numbers_of(claim := plain(claim)).figures):
-        yield from (it for it in passages if not unmatched(claim, [plain(f"{it.place}\n{it.with_heads()}")]))
+    claim = plain(claim)
+    if any(not figure.is_year for figure in numbers_of(claim).figures):
+        yield from (
+            it for it in passages if not unmatched(claim, [plain(f"{it.place}\n{it.with_heads()}")])
+        )

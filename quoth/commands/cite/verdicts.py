@@ -93,7 +93,8 @@ def _citing(statement: Statement[Any], passages: Sequence[Passage], known: Known
 def _sourced(statement: Statement[Any], case: Checked, known: Known) -> Sourced:
     sentence, finding = case.sentence, case.finding
     evidence = known.evidence(sentence.evidence)
-    if case.passed and sentence.nature in ("stated", "reasoned", "example") and not evidence:
+    states_a_fact = not case.passed or sentence.nature in ("stated", "reasoned", "example")
+    if states_a_fact and not evidence:
         finding = NOTHING
     elif case.passed:  # Advice passes as unconfirmed. With no passage, it stated no fact.
         finding = finding.model_copy(update={"verdict": Verdict.SUPPORTED})

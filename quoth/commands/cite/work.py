@@ -103,7 +103,9 @@ async def _approved(context: RunContext, sourcing: Sourcing, draft: Draft) -> _Q
             await context.set_status("running")
 
     try:
-        return _Queries(tuple(await context.step("user", "draft", "approve", None, list[str], ask)))
+        return _Queries(
+            tuple(await context.step("user", "draft", "approve_queries", None, list[str], ask))
+        )
     except UsageError:
         return _Queries(proposed=proposed)
 

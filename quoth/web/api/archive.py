@@ -99,7 +99,8 @@ async def upload(files: list[UploadFile], served: Served) -> Added:
         raise UsageError(" ".join(each.reason for each in refused))
     before = {each.name for each in await asyncio.to_thread(uploads.listed, workspace)}
     paths = [
-        await asyncio.to_thread(uploads.keep, workspace, name, file.file) for name, file in named
+        await asyncio.to_thread(uploads.keep, workspace.uploads, name, file.file)
+        for name, file in named
     ]
     added = await served.assistant.add(paths)
     unread = {each.url for each in added.skipped} - {each.url for each in added.sources}

@@ -39,7 +39,10 @@ async def upload_draft(file: UploadFile, served: Served) -> Kept:
     """Keep a draft in `reports/drafts/`. Unlike a document, it never becomes evidence."""
     from quoth.commands.cite.drafts import check_name
 
-    given, workspace = PurePosixPath((file.filename or "").replace("\\", "/")), served.assistant.workspace
+    given, workspace = (
+        PurePosixPath((file.filename or "").replace("\\", "/")),
+        served.assistant.workspace,
+    )
     check_name(given.name)
     name = PurePosixPath(slug(given.stem) + (given.suffix.lower() or ".md"))
     path = await asyncio.to_thread(uploads.keep, workspace.drafts, name, file.file)

@@ -85,7 +85,11 @@ async def export(
         file = path.with_suffix(f".{format}")
         if format not in ("md", "json"):
             file = await served.assistant.export(path, format, Path(folder), style=style or None)
-        content = await asyncio.to_thread(file.read_bytes)
+        return await download(file)
+
+
+async def download(file: Path) -> Response:
+    content = await asyncio.to_thread(file.read_bytes)
     disposition = f"attachment; filename*=UTF-8''{quote(file.name, safe='')}"
     kind = mimetypes.guess_type(file.name)[0] or "application/octet-stream"
     return Response(content, headers={"Content-Disposition": disposition}, media_type=kind)

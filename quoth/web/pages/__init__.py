@@ -4,6 +4,7 @@ from fastapi import APIRouter
 
 from quoth.web.pages import (
     conversations,
+    drafts,
     notes,
     projects,
     reports,
@@ -15,5 +16,16 @@ from quoth.web.pages import (
 )
 
 router = APIRouter()
-for _part in (sign_in, runs, reports, conversations, notes, search, sources, watches, projects):
+for _part in (
+    sign_in,
+    runs,
+    reports,
+    drafts,
+    conversations,
+    notes,
+    search,
+    sources,
+    watches,
+    projects,
+):
     router.include_router(_part.router)

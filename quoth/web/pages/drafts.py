@@ -32,6 +32,8 @@ async def citations(
     request: Request, run: str, served: Served, show: Standing | None = None, page: PageNumber = 1
 ) -> Response:
     found, (limit, offset) = await served.assistant.citations(run), window(page)
-    claims = [it for standing in ([show] if show else _WORST_FIRST) for it in found.having(standing)]
+    claims = [
+        it for standing in ([show] if show else _WORST_FIRST) for it in found.having(standing)
+    ]
     shown = paged(claims[offset : offset + limit], page)
     return render(request, "cited.html", found=found, show=show, to_passage=to_passage, **shown)

@@ -6,8 +6,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
+from fastapi.responses import RedirectResponse
 from markupsafe import Markup
 
+from quoth.commands.cite.outcome import OUTPUT
 from quoth.errors import NotFoundError
 from quoth.events import Activity, Drafted, Notice, Progress
 from quoth.handoffs import UNFINISHED, Brief
@@ -77,6 +79,8 @@ async def run(request: Request, run: str, served: Served) -> Response:
         return render(
             request, "run-live.html", run=state, **_so_far(steps, job.attempt if job else [])
         )
+    if OUTPUT in state.outputs and state.kind == "cite":
+        return RedirectResponse(f"/cite/{state.run}")
     found = await served.assistant.run(state.run)
     return render(
         request,

@@ -20,7 +20,7 @@ _CLOSING = frozenset({"Plan", "Findings", "Verdicts", "NoteDraft", "outcome"})
 # What these did is told by another step, or is only housekeeping.
 _UNTOLD = frozenset(
     {"Assignment", "Brief", "FollowUp", "stop", "derive_plan", "find_notes", "finish", "today"}
-    | {"record_lesson", "request_research", "write_note"}
+    | {"approve_queries", "cite", "record_lesson", "request_research", "write_note"}
 )
 
 

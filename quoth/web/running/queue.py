@@ -87,7 +87,9 @@ class Queue:
                 "That request no longer waits for an answer. Look at the run again."
             )
         value: bool | tuple[str, ...] = allow
-        if prompt.plan:
+        if prompt.plan and not allow and job.run.kind == "cite":
+            value = ()  # A draft's copy is written all the same, with no search.
+        elif prompt.plan:
             if not allow:
                 raise ConflictError("A plan is approved or edited. To reject it, cancel the run.")
             planned = [each.question for each in prompt.plan.questions]

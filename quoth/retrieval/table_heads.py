@@ -24,7 +24,7 @@ _FIGURE = re.compile(
     r"(?: ?[a-zA-Z]{1,3})?[^\w,]{0,3}(?:\(\w\))?"  # A unit, and the mark of a note.
 )
 _PERIOD = re.compile(
-    r"(?:[A-Z]{2,3} ?)?(?:19|20)\d\d(?![.,]?\d{3}|\d).*|(?:FY|CY) ?\d\d|\d[QH] ?\d*"
+    r"(?:[A-Z]{2,3} ?)?(?:19|20)\d\d(?![.,]?\d{3}|\d|[.,]\d+$).*|(?:FY|CY) ?\d\d|\d[QH] ?\d*"
 )
 
 

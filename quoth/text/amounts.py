@@ -30,7 +30,9 @@ _CELL = re.compile(
     rf"(?P<before>[-+(]? ?(?P<money>[A-Z]{{0,2}}(?:{MONEY}))? ?[-(]?) ?(?P<digits>{DIGITS})"
     r"(?:[eE](?P<power>[-+]?\d\d?))?(?P<after>\)?(?P<rest>[^\d()]{0,24}?)(?:\)|-)?)"
 )
-_SAME_MARKS = str.maketrans("−–’\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}", "--'  ")
+_SAME_MARKS = str.maketrans(
+    "−–－’．，％￥\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}", "---'.,%¥  "
+)
 _DIGITS_AS = {
     point: re.compile(
         rf"(?:(?!0)\d{{1,3}}(?:[{group}]\d{{2,3}})*[{group}]\d{{3}}|\d*)(?:[{point}]\d+)?"

@@ -68,6 +68,7 @@ def test_a_result_tells_its_query_and_what_was_left_out():
         ("1.200,50 €;3.000 €;-0,50 €", "4200"),
         ("$1,200;3,000;$ 5", "4205"),
         ("1 200;2 000,5;0", "3200.5"),
+        ("１０００．２５;1;2", "1003.25"),
         ("0.1;0.2;-0.3", "0.0"),
         ("12%;0;3.5%", "15.5"),
     ],
@@ -84,6 +85,7 @@ def test_numbers_in_any_spelling_are_added(cells, total):
         ("02/01/2026;13/01/2026;01/02/2026", "2026-02-01"),
         ("01/02/2026;01/13/2026;02/01/2026 14:30", "2026-02-01"),
         ("2.1.2026;3.1.2026;1.2.2026", "2026-02-01"),
+        ("31-Dec-99;13-Jan-26;1-Feb-26", "2026-02-01"),
         ("2 Jan 2026;January 13, 2026;1-Feb-2026", "2026-02-01"),
     ],
 )
@@ -115,6 +117,13 @@ def test_what_has_two_readings_is_not_guessed_in_silence():
 def test_no_row_is_counted_twice(more, total):
     data = f"Firm,Kind,Sales\nA,x,10\nB,x,20\nC,x,30\nD,x,40\n{more}\n"
     assert rows("SELECT sum(sales) FROM t", data) == [[total]]
+
+
+@pytest.mark.parametrize("amount", ["2000", "2000.5"])
+def test_a_row_of_units_or_an_empty_one_does_not_change_a_table(amount):
+    data = f"Id,Town,Sum\n,,$\nA1,Köln,7\n,,\nA2,KÖLN,{amount}\nA3,köln,3\n"
+    expected = ["3", f"{float(amount) + 10:g}"]
+    assert rows('SELECT count(*), sum("Sum") FROM t GROUP BY town', data) == [expected]
 
 
 def test_a_sheet_is_cited_by_its_range_and_a_pdf_is_followed_over_its_pages():

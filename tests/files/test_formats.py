@@ -141,6 +141,27 @@ def test_a_book_is_read_in_its_own_order():
     assert (book.metadata.title, book.metadata.authors) == ("Tides", ("Ana Ruiz",))
 
 
+def test_a_book_s_style_sheet_strikes_out_and_raises():
+    styled = {
+        "css/a.css": ".gone {text-decoration: line-through} .up {vertical-align: super}",
+        "text/a.xhtml": '<html><head><link href="../css/a.css" rel="stylesheet"/></head><body>'
+        '<p>Pay <span class="gone">£40</span>£55 for 10<span class="up">6</span> bees.</p>',
+    }
+    assert read(zipped(BOOK | styled), "a.epub").text.endswith("Pay £55 for 10^6 bees.")
+
+
+def test_rich_text_keeps_powers_bullets_and_cells_of_several_lines():
+    rtf = (
+        r"{\rtf1{\listtext\u61623?\tab}Give 10{\super 6} units on the 2{\super nd}.\par"
+        r"\trowd\intbl Port\cell Berths\cell\row\intbl Tarn\par\intbl Bay\cell 7\cell\row}"
+    )
+    assert blocks(read(rtf, "a.rtf")) == [
+        ("item", "Give 10^6 units on the 2nd."),
+        ("row", "Port\tBerths"),
+        ("row", "Tarn Bay\t7"),
+    ]
+
+
 def test_rich_text_keeps_its_letters_and_tables_and_loses_what_is_struck_out():
     rtf = (
         r"{\rtf1\ansi\ansicpg1252{\fonttbl{\f0 Arial;}}The caf\'e9 asks \u8364?{\strike 40}55."
@@ -221,6 +242,7 @@ def test_a_page_that_a_browser_saved_in_one_file_is_read():
         (lambda: zipped(BOOK | {"text/book.opf": "<a"}), "damaged or incomplete e-book"),
         (lambda: zipped(BOOK | {"META-INF/encryption.xml": "text/a.xhtml"}), "locked"),
         (lambda: b"\xd0\xcf\x11\xe0" + "EncryptedPackage\0".encode("utf-16-le"), "a password"),
+        (lambda: '<?xml version="1.0"?>\n<Workbook xmlns="x"><Table>', "old XML format"),
         (lambda: r"{\rtf1 It was cut o", "damaged or incomplete RTF"),
         (lambda: "MIME-Version: 1.0\nContent-Type: multipart/encrypted\n\n", "encrypted"),
     ],

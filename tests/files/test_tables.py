@@ -188,3 +188,15 @@ def test_a_financial_statement_gives_each_figure_its_period_and_unit():
         "Costs:",
     ]
     assert last.text.endswith("piers and other things that were no longer needed\t71\t72\t73\t74")
+
+
+def test_a_currency_sign_after_its_figure_stays_with_it():
+    prose = "The rent is 64 € a week.#h(0.7em)It is due on Friday."
+    cells = "[Item], [2025], [2026], [Water], [120 €], [130 €], [Heat], [80 €], [900 €]"
+    pdf = typeset(f"{prose}\n\n#table(columns: (5cm, 3cm, 3cm), {cells})")
+    assert [text for _, text in blocks(read(pdf, "a.pdf"))] == [
+        "The rent is 64 € a week. It is due on Friday.",
+        "Item\t2025\t2026",
+        "Water\t120 €\t130 €",
+        "Heat\t80 €\t900 €",
+    ]

@@ -18,6 +18,7 @@ _SAMPLED = 200
 _SHOWN_CHARACTERS = 40
 _CODE = re.compile(r"0\d+|\d{16,}")
 """Digits that a number would not keep."""
+_SHORT_YEAR = re.compile(r"^(\d\d?[-/. ]\w+[-/. ])(\d\d)(?=$|,? )")
 _ISO = re.compile(r"\d{4}-\d\d-\d\d")
 
 
@@ -102,6 +103,7 @@ def _as_iso(cell: str, language: str) -> list[str]:
     if _ISO.match(cell):
         return [cell]
     readings = []
+    cell = _SHORT_YEAR.sub(lambda it: f"{it[1]}{19 if int(it[2]) > 68 else 20}{it[2]}", cell)
     for found in dates_in(cell, language):
         time = cell[found.end :]
         if not found.start and found.year and found.day and re.match(r"$|,? \d+:\d", time):

@@ -78,10 +78,13 @@ class Grid:
     def _read(self) -> tuple[list[Column], list[str]]:
         heads, *lines = map(self._cells, self.blocks)
         width = max(map(len, (heads, *lines)))
-        rows, labels = [], [""]
+        rows: list[list[str]] = []
+        labels, units = [""], list[str]()
         for line in (line for line in lines if line != heads):
             if len(line) == 1 < width:
                 labels.append(line[0])
+            elif not (rows or line[0] or any(map(str.isdigit, "".join(line)))):
+                units += filter(None, line)
             else:
                 rows.append([*line, *[""] * (width - len(line)), labels[-1]])
         names = [*heads, *[""] * (width - len(heads)), *[_SECTION] * any(it[-1] for it in rows)]
@@ -92,7 +95,11 @@ class Grid:
         if totals:
             kept = [row for at, row in enumerate(rows) if at not in totals]
             columns = read_columns(names, kept, is_stored=is_stored)
-        left_out = {"Rows that total others": named, "Rows of one cell": labels[1:]}
+        left_out = {
+            "Rows that total others": named,
+            "Rows of one cell": labels[1:],
+            "Words under the heads": units,
+        }
         return columns, [f"{it} are left out: {some_of(of)}." for it, of in left_out.items() if of]
 
     def _cells(self, block: Block) -> list[str]:

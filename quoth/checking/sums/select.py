@@ -117,6 +117,7 @@ class Select:
     def _database(self) -> sqlite3.Connection:
         columns = self.columns or self._grid.columns[:1]
         database = sqlite3.connect(":memory:")
+        database.create_collation("NOCASE", _in_any_case)
         declared = (
             exp.to_identifier(it.name, quoted=True).sql("sqlite")
             + (" NUMERIC" if it.kind == "number" else " TEXT COLLATE NOCASE")
@@ -160,6 +161,12 @@ class _Sum:
 class _Mean(_Sum):
     def value(self) -> float | None:
         return float(self.total / self.count) if self.count else None
+
+
+def _in_any_case(one: str, other: str) -> int:
+    """SQLite's own knows only the letters of English."""
+    one, other = one.casefold(), other.casefold()
+    return (one > other) - (one < other)
 
 
 def _spelled(tree: exp.Expr) -> str:

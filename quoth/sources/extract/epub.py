@@ -16,6 +16,7 @@ from quoth.sources.extract.outline import all_of_page
 
 # To a parser of HTML these would stay open, and swallow the chapter.
 _EMPTY_ELEMENT = re.compile(r"<(title|script|style|a|span|div|iframe)\b([^<>]*)/>")
+_SHEET = re.compile(r"""<link\b[^<>]*?href=["']([^"'<>]+\.css)["']""")
 
 
 def parse_epub(raw: Raw) -> Extracted:
@@ -41,11 +42,18 @@ def _read(book: zipfile.ZipFile) -> Extracted:
         locked = unquote(book.read("META-INF/encryption.xml").decode(errors="replace"))
         if any(chapter in locked for chapter in chapters):
             raise UnreadableError("It is an e-book that is locked by its seller.")
-    pages = (_EMPTY_ELEMENT.sub(r"<\1\2></\1>", decode(book.read(c)) or "") for c in chapters)
-    pieces = [piece for page in pages for piece in all_of_page(page, "")]
+    pieces = [piece for name in chapters for piece in all_of_page(_chapter(book, name), "")]
 
     def declared(name: str) -> list[str]:
         return [each.text or "" for each in package.iterfind(f".//{{*}}metadata/{{*}}{name}")]
 
     title, day, publisher = ("".join(declared(name)[:1]) for name in ("title", "date", "publisher"))
     return compose(pieces, describe(title, declared("creator"), day, publisher=publisher))
+
+
+def _chapter(book: zipfile.ZipFile, name: str) -> str:
+    """Return it with its style sheets, which say what is struck out, hidden or raised."""
+    page = _EMPTY_ELEMENT.sub(r"<\1\2></\1>", decode(book.read(name)) or "")
+    linked = (posixpath.join(posixpath.dirname(name), unquote(it)) for it in _SHEET.findall(page))
+    sheets = (it for it in map(posixpath.normpath, linked) if it in book.NameToInfo)
+    return page + "".join(f"<style>{decode(book.read(it))}</style>" for it in sheets)

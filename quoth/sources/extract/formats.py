@@ -87,6 +87,7 @@ _PACKAGES: dict[str, Format] = {
     "META-INF/container.xml": "epub",
 }
 _HTML = re.compile(rb"\W*(?:<\?xml[^>]*>\s*)?<?(?:!?doctype html|html[\s>])", re.IGNORECASE)
+_EXCEL_XML = re.compile(rb"^\W*<\?xml[^<]*(?:<\?[^<]*)?<(?:ss:)?Workbook\s")
 _BINARY = re.compile(rb"GIF8|\x1f\x8b|\x7fELF|RIFF.{4}W|.{4}ftyp", re.DOTALL)
 
 
@@ -131,6 +132,8 @@ def format_of(raw: Raw) -> Format:
         return signed
     if _BINARY.match(opening):
         raise UnreadableError(UNKNOWN_FORMAT)
+    if _EXCEL_XML.search(opening):
+        raise UnreadableError("It is a spreadsheet in Excel's old XML format. Save it as XLSX.")
     if _HTML.match(opening):
         return "html"
     named = SUFFIXES.get(PurePosixPath(urlsplit(raw.url).path).suffix.lower(), "text")
@@ -170,4 +173,6 @@ def _old_office(data: bytes) -> Format:
         raise UnreadableError("It is an Office file that needs a password.")
     if has_stream("Workbook") and not has_stream("WordDocument"):
         return "sheets"
-    raise UnreadableError("It is an Office file in an old format. Save it as DOCX, XLSX or PPTX.")
+    raise UnreadableError(
+        "It is an Office file in an old format, or a damaged one. Save it as DOCX, XLSX or PPTX."
+    )

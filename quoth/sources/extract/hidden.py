@@ -30,6 +30,7 @@ _MAY_HIDE = re.compile(
     r"none|hidden|collapse|opacity|clip|scale|color|font-size|line-through|:\s*-\d{3}",
     re.IGNORECASE,
 )
+_RAISED = re.compile(r"vertical-align:\s*super|(?<![\w-])top:\s*-0?\.\d+em")
 _NAME = re.compile(r"[.#][\w-]+")
 _LEADING_NAME = re.compile(r"[\w\s>]*([.#][\w-]+)(?![\w\\-])")
 
@@ -47,6 +48,20 @@ def remove_hidden(root: LexborNode) -> None:
     for node in hidden:
         if node.tag not in ("html", "body"):
             node.decompose(recursive=False)
+    _mark_powers(root, css)
+
+
+def _mark_powers(root: LexborNode, css: str) -> None:
+    """Word processors raise a figure by its style, and 10⁶ would be read as 106."""
+    rules = rules_in(css) if _RAISED.search(css) else ()
+    raising = [
+        it.selector for it in rules if "." in it.selector and _RAISED.search(it.declarations)
+    ]
+    inline = (it for it in root.css("span[style]") if _RAISED.search(it.attrs.sget("style")))
+    for node in {*inline}.union(*map(_Matcher(root).matches, raising) if raising else ()):
+        after_digit = node.prev is not None and node.prev.text()[-1:].isdigit()
+        if node.tag == "span" and after_digit and node.text().lstrip("-−+")[:1].isdigit():
+            node.insert_before("^")
 
 
 def lineage(node: LexborNode | None) -> Iterator[LexborNode]:

@@ -61,8 +61,9 @@ def stretches(page: Sequence[PdfLine]) -> Iterator[list[PdfLine] | tuple[Piece, 
 
 
 def cells_of(line: PdfLine, gap: float) -> list[Words]:
-    cells = [line.words[0]]
-    for before, word in pairwise(line.words):
+    words = _with_signs_after(line.words)
+    cells = [words[0]]
+    for before, word in pairwise(words):
         apart = max(word.left - before.right, before.left - word.right) / line.size
         if (
             _CURRENCY.fullmatch(before.text)
@@ -83,6 +84,18 @@ def cells_of(line: PdfLine, gap: float) -> list[Words]:
         else:
             cells[-1] = together((cells[-1], word))
     return cells
+
+
+def _with_signs_after(words: Sequence[Words]) -> Sequence[Words]:
+    """Where no figure follows a line's last currency sign, each is its figure's, as in "64 €"."""
+    signs = [at for at, word in enumerate(words) if at and _CURRENCY.fullmatch(word.text)]
+    if not signs or any(not word.text[0].isalpha() for word in words[signs[-1] + 1 :][:1]):
+        return words
+    joined = list(words)
+    for at in reversed(signs):
+        if words[at - 1].text[-1].isdigit():
+            joined[at - 1 : at + 1] = [together(joined[at - 1 : at + 1])]
+    return joined
 
 
 def are_rows(line: PdfLine, other: PdfLine) -> bool:

@@ -9,7 +9,7 @@ from quoth.sources.errors import UnreadableError
 from quoth.sources.extract.document import Extracted, Piece, compose, unwrap
 from quoth.sources.extract.formats import OWN_OUTPUT, Raw
 
-BULLET = re.compile(r"\s*(?:[-*+•◦▪‣–]|\d{1,3}[.)])\s+")
+BULLET = re.compile(r"\s*(?:[-*+•◦▪‣–·\uf0a7\uf0b7]|\d{1,3}[.)])\s+")
 # A note, a report or the index of notes.
 _SIGNED_BY_QUOTH = re.compile(
     r"\A\s*---[ \t]*\n(?:(?!---).*\n){0,50}quoth-revision:"

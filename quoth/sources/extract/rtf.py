@@ -11,8 +11,12 @@ from quoth.sources.extract.formats import Raw
 from quoth.sources.extract.plain import prose
 from quoth.sources.extract.tables import table
 
-_CELL_END = "\ufdd0"  # No text holds it, whereas the library's own mark is a plain bar.
-_CELL = re.compile(r"\\\\|\\cell(?![a-z]) ?")
+# No text holds these. The library's own mark for a cell is a plain bar, and it has no others.
+_CELL_END, _ROW_END, _IN_TABLE, _RAISED = "\ufdd0\ufdd1\ufdd2\ufdd3"
+_MARKS = {"cell": _CELL_END, "row": _ROW_END, "intbl": _IN_TABLE, "super": _RAISED}
+_MARKED = re.compile(r"\\\\|\\(cell|row|intbl|super)(?![a-z]) ?")
+_ROW = re.compile(rf"{_IN_TABLE}[^{_ROW_END}]*")
+_POWER = re.compile(rf"(?<=\d){_RAISED}+(?=[-−+]?\d)")
 # The library takes no notice of how text is set: struck out, deleted or hidden.
 _WITHDRAWN = re.compile(
     r"(?<!\\)\\(strike|deleted|v)(?:d?1)?(?![a-z\d])"
@@ -25,10 +29,13 @@ def parse_rtf(raw: Raw) -> Extracted:
     if not markup.rstrip("\0\r\n\t ").endswith("}"):
         raise UnreadableError("It is a damaged or incomplete RTF document.")
     markup = _WITHDRAWN.sub(r"\\plain ", markup)
-    markup = _CELL.sub(lambda found: _CELL_END if "cell" in found[0] else found[0], markup)
+    markup = _MARKED.sub(lambda found: _MARKS.get(found[1], found[0]), markup)
     text: str = rtf_to_text(markup, errors="replace")  # type: ignore[no-untyped-call]
     # A character beyond U+FFFF is written as two halves.
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
+    # A cell may have several lines.
+    text = _ROW.sub(lambda row: row[0].replace("\n", " "), _POWER.sub("^", text))
+    text = text.translate({ord(_ROW_END): "\n", ord(_IN_TABLE): None, ord(_RAISED): None})
     pieces: list[Piece] = []
     for is_table, lines in groupby(filter(str.strip, text.split("\n")), lambda x: _CELL_END in x):
         if is_table:

@@ -1,5 +1,6 @@
 """A grid of cells as rows under one row of heads, whatever format it came from."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
@@ -63,7 +64,11 @@ def tables_of_sheet(grid: Grid) -> Iterator[tuple[int, Piece]]:
 
 def _begins_table(rows: Grid) -> bool:
     wide = [cells for cells in rows if sum(map(bool, cells)) > 1]
-    return len(wide) > 1 and _names_columns(wide[0]) and not _names_columns(wide[-1])
+    if len(wide) < 2 or not _names_columns(wide[0]) or _names_columns(wide[-1]):
+        return False
+    # A row whose amount looks like a year is told by its dates and codes, which the next has too.
+    shapes = ([re.sub(r"\d+", "0", cell) for cell in cells] for cells in wide[:2])
+    return not any("0" in a != "0" and a == b for a, b in zip(*shapes, strict=False))
 
 
 def _joined_heads(rows: Grid) -> list[str]:

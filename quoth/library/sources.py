@@ -134,5 +134,6 @@ def _part(snapshot: Snapshot, start: int) -> SourcePart:
         blocks=blocks,
         columns=tuple(heads),
         pages={number: at for number, at in pages if at < end},
+        last_page=len(snapshot.page_starts),
         omission=snapshot.omission,
     )

@@ -19,6 +19,7 @@ class SourceText(Record):
     """Where the quote that was asked for stands."""
     pages: dict[int, int] = {}  # noqa: RUF012
     """Where each page begins that it has some of, by the page's number."""
+    last_page: int = 0
     omission: str | None = None
     newer: str | None = None
     """The id of the latest version, if this is an older one."""

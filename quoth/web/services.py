@@ -17,6 +17,7 @@ from quoth.confinement import confine
 from quoth.errors import NotFoundError, UsageError
 from quoth.files import path_of
 from quoth.handoffs import Run
+from quoth.records.documents import Source
 from quoth.text.markup import safe_url
 from quoth.watching import Watch
 from quoth.web.credentials import Credentials
@@ -96,6 +97,11 @@ class Services:
             path = self.inside(str(path_of(url)))
             return path.relative_to(self.assistant.workspace.root).as_posix()
         return None
+
+    async def file_of(self, source: Source) -> Path | None:
+        """Return the file that a source was read from, if it is still in the workspace."""
+        name = await asyncio.to_thread(self.name_for, source.url)
+        return path_of(source.url) if name and source.url.startswith("file:") else None
 
     def inside(self, name: str) -> Path:
         path = confine(name, self.assistant.workspace.root)

@@ -1,12 +1,9 @@
 """The stored sources, and their text."""
 
-import asyncio
-
 from fastapi import APIRouter, Response
 from fastapi.responses import FileResponse
 
 from quoth.errors import NotFoundError
-from quoth.files import path_of
 from quoth.records.documents import Source
 from quoth.records.notes import Forgotten
 from quoth.records.sources import SourcePart
@@ -35,11 +32,9 @@ async def read_source(
 @router.get("/{source}/original", response_class=Response)
 async def original(source: str, served: Served) -> Response:
     """Download the file that the source was read from, if it lies in the workspace."""
-    url = (await served.assistant.read_source(source)).source.url
-    name = await asyncio.to_thread(served.name_for, url)
-    if not (name and url.startswith("file:")):
+    path = await served.file_of((await served.assistant.read_source(source)).source)
+    if path is None:
         raise NotFoundError("The workspace does not hold the original, only its text.")
-    path = path_of(url)
     # Any other kind is never shown as a page of ours, since it may hold scripts.
     if path.suffix.lower() == ".pdf":
         return FileResponse(path, filename=path.name, content_disposition_type="inline")

@@ -1,4 +1,4 @@
-"""Starting research, and runs: live, and afterwards as a timeline."""
+"""Starting research, and runs: live, and afterwards as their story."""
 
 import asyncio
 import os

@@ -41,7 +41,8 @@ def in_app(message: str) -> str:
 
 def as_html(message: str) -> Markup:
     """A message marks code with backticks."""
-    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", escape(printable(in_app(message)))))
+    escaped = str(escape(printable(in_app(message))))
+    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", escaped))
 
 
 def _control(found: re.Match[str]) -> str:

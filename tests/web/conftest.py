@@ -3,6 +3,7 @@
 import pytest
 
 from quoth.files import write_atomically
+from tests.support.browser import chromium, signed_in
 from tests.support.server import Server
 from tests.support.site import TOPIC, Reply, Site
 
@@ -67,3 +68,15 @@ def researched(server):
     run = server.when(server.post("/runs", topic=TOPIC, depth="quick"))
     assert run["status"] == "complete", run["message"]
     return run
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture
+def page(browser, server):
+    with signed_in(browser, server) as page:
+        yield page

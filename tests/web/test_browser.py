@@ -2,47 +2,13 @@
 
 import re
 
-import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.support.browser import chromium
+from tests.support.browser import audit, press
 from tests.support.site import TOPIC
 from tests.support.site import page as web_page
 
 MARKUP = """<img src=x onerror="alert(1)"><script>alert(2)</script></textarea>'"{{7*7}}"""
-expect.set_options(timeout=90_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
-
-
-@pytest.fixture
-def page(browser, server):
-    page = browser.new_page(base_url=server.url, viewport={"width": 1360, "height": 900})
-    page.set_default_timeout(120_000)
-    page.errors = []
-    page.on("console", lambda said: said.type == "error" and page.errors.append(said.text))
-    page.on("pageerror", lambda error: page.errors.append(str(error)))
-    page.on("dialog", lambda dialog: (page.errors.append(dialog.message), dialog.accept()))
-    page.goto(server.link)
-    yield page
-    page.close()
-    assert page.errors == []
-
-
-def audit(page):
-    found = Axe().run(page).response["violations"]
-    serious = [each for each in found if each["impact"] in ("serious", "critical")]
-    assert [(each["id"], each["nodes"][0]["html"]) for each in serious] == [], page.url
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), page.url
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
 
 
 def test_from_a_topic_through_the_plan_to_a_citation_and_a_follow_up(page, server):

@@ -42,6 +42,18 @@ def test_the_cookie_is_not_the_token_and_the_token_file_is_private(server, brows
     assert stat.S_IMODE((server.home / ".quoth/token").stat().st_mode) == 0o600
 
 
+def test_signing_out_ends_that_session_for_any_copy_of_its_cookie(server, browser):
+    copy = {"Cookie": browser.signed_in.headers["set-cookie"].partition(";")[0]}
+    proof = re.search(r'name="csrf" content="(\w+)"', browser.get("/").text)[1]
+    with server.client(**copy) as same, server.client() as other:
+        other.get(server.link)
+        assert same.get("/api/runs").status_code == 200
+
+        browser.post("/sign-out", headers={"X-CSRF-Token": proof}).raise_for_status()
+
+        assert (same.get("/api/runs").status_code, other.get("/api/runs").status_code) == (401, 200)
+
+
 def test_a_cookie_alone_changes_nothing(browser):
     page = browser.get("/notes")
     proof = {"X-CSRF-Token": re.search(r'name="csrf" content="(\w+)"', page.text)[1]}

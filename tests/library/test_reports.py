@@ -106,7 +106,10 @@ async def test_deleting_takes_only_the_reports_own_files_and_can_be_undone(assis
     await assistant.delete_report("gulls")
 
     assert [path.name for path in folder.glob("gulls*")] == ["gulls.docx"]
-    assert (await names(assistant, "gulls"), await names(assistant, deleted=True)) == ([], ["gulls"])
+    assert (await names(assistant, "gulls"), await names(assistant, deleted=True)) == (
+        [],
+        ["gulls"],
+    )
     await assistant.restore_report("gulls")
     assert {path: path.read_bytes() for path in folder.glob("*.*")} == before
 

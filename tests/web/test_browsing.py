@@ -61,7 +61,8 @@ def research_an_upload(page, server):
 def read_the_cited_page(page):
     page.wait_for_load_state()
     assert page.locator("[href^='file:']").count() == 0
-    page.locator(".sentence", has_text="240 passengers").locator(".cite").first.click()
+    quote = page.locator(".quotes > li", has_text="240 passengers").get_attribute("id")
+    page.locator(f".sentence [href='#{quote}']").first.click()
     with page.expect_popup() as opened:
         page.get_by_role("dialog").get_by_role("link", name="Open the source").click()
     source = opened.value

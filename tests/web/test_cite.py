@@ -6,12 +6,12 @@ import docx
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.browser import audit, press
 from tests.support.chat import ScriptedModel
 from tests.support.drafts import DRAFT, ON_THE_WEB, TRUE, UNKNOWN, script
 from tests.support.server import Server
-from tests.web.test_browser import MARKUP, audit, browser, page, press  # noqa: F401
+from tests.web.test_browser import MARKUP
 
-# ruff: noqa: F811
 PHONE = {"width": 390, "height": 844}
 
 

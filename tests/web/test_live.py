@@ -30,7 +30,9 @@ http {
 @contextmanager
 def nginx(server, folder):
     if not (program := shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Install nginx to test the app behind it.")
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(
+            "Install nginx to test the app behind it."
+        )
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     location = re.search(r"```nginx\n(.*?)```", MANUAL.read_text("utf-8"), re.DOTALL)[1]

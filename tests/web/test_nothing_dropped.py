@@ -4,10 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from quoth.files import write_atomically
+from tests.support.browser import audit, press
 from tests.support.site import TOPIC
-from tests.web.test_browser import audit, browser, page, press  # noqa: F401
-
-# ruff: noqa: F811
 
 
 def document(name, text):

@@ -53,7 +53,9 @@ def test_each_question_is_told_with_its_searches_and_the_titles_of_its_pages():
     assert searched.details == ("Could not read slow.example. It took too long.",)
 
 
-@pytest.mark.parametrize("output", [None, "text", [1], {"urls": 3, "passages": [7], "skipped": [1]}])
+@pytest.mark.parametrize(
+    "output", [None, "text", [1], {"urls": 3, "passages": [7], "skipped": [1]}]
+)
 def test_any_tool_is_told_whatever_it_returns(output):
     steps = [step("adviser", "", "tool", "get_weather", {"city": "Oslo"}, output)]
 
@@ -63,7 +65,10 @@ def test_any_tool_is_told_whatever_it_returns(output):
 @pytest.mark.parametrize(
     ("message", "shown"),
     [
-        ("Raise --max-cost. `quoth resume 3d09` ends it.", "Raise “Most dollars”. “Resume” ends it."),
+        (
+            "Raise --max-cost. `quoth resume 3d09` ends it.",
+            "Raise “Most dollars”. “Resume” ends it.",
+        ),
         ("Run `quoth resume 3d09` in a terminal.", "Choose “Resume”."),
         ("Or use --sources PATH.", "Or use “Use only these sources”."),
         ("Skipped file:///srv/q/uploads/a%20b.pdf: empty.", "Skipped a b.pdf: empty."),

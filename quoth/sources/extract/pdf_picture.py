@@ -48,8 +48,12 @@ def _draw(path: str, number: int, quotes: Sequence[str]) -> None:
     to_pixel = bitmap.get_posconv(page).to_bitmap
     ink = Image.new("RGB", (bitmap.width, bitmap.height), "white")
     for left, bottom, right, top in _boxes(page.get_textpage(), quotes):
-        across, down = zip(to_pixel(left - 1, top + 2), to_pixel(right + 1, bottom - 2), strict=True)
-        ImageDraw.Draw(ink).rectangle((min(across), min(down), max(across), max(down)), _HIGHLIGHTER)
+        across, down = zip(
+            to_pixel(left - 1, top + 2), to_pixel(right + 1, bottom - 2), strict=True
+        )
+        ImageDraw.Draw(ink).rectangle(
+            (min(across), min(down), max(across), max(down)), _HIGHLIGHTER
+        )
     drawn = ImageChops.multiply(bitmap.to_pil().convert("RGB"), ink)
     drawn.save(sys.stdout.buffer, "PNG", compress_level=2)
 

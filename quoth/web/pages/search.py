@@ -83,7 +83,9 @@ async def _hits(query: str, filters: Filters, assistant: Assistant, emit: Emit) 
         return []
     narrowing = (each.strip() or None for each in (filters.tag, filters.since, filters.source))
     tag, since, source = narrowing
-    found = await assistant.recall(query, _HITS * (5 if filters.kind else 1), tag, since, source, emit)
+    found = await assistant.recall(
+        query, _HITS * (5 if filters.kind else 1), tag, since, source, emit
+    )
     return [_of_hit(hit, query) for hit in found if filters.kind in ("", hit.kind)][:_HITS]
 
 

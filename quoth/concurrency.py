@@ -63,6 +63,11 @@ class Shared(Generic[T]):
             if not self._waiting[key] and task.cancel():
                 self._abandoned.append(self._tasks.pop(key))
 
+    def forget_failure(self, key: str) -> None:
+        """Let the next to ask try again, if the work has failed."""
+        if (task := self._tasks.get(key)) and task.done() and task.exception():
+            del self._tasks[key]
+
     async def aclose(self) -> None:
         await cancel([*self._tasks.values(), *self._abandoned])
 

@@ -74,11 +74,13 @@ async def test_robots_txt_is_read_once_and_holds_after_a_redirect(fetch, site):
     assert site.requests == ["/robots.txt", "/barrage", "/moved"]
 
 
-async def test_a_site_whose_robots_txt_fails_is_left_alone(fetch, site):
+async def test_a_site_whose_robots_txt_fails_is_left_alone_until_it_answers(fetch, site):
     site.pages["/robots.txt"] = Reply(status=503)
     with pytest.raises(UnreadableError, match="503"):
         await fetch("/barrage")
     assert not site.fetched
+    site.pages["/robots.txt"] = ""
+    assert await fetch("/barrage")
 
 
 async def test_a_crawl_delay_holds_the_next_page_back_and_marks_it_slow(fetch, site, monkeypatch):

@@ -97,6 +97,7 @@ class Fetcher:
         if is_within(url, self._avoid):
             raise UnreadableError(AVOIDED)
         site = origin(url)
+        self._robots.forget_failure(site)  # One bad moment must not cost a run the whole site.
         with watched(on_slow):
             rules = await self._robots.get(site, lambda: self._rules(site))
         if not rules.can_fetch(url, AGENT):

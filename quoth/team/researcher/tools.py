@@ -32,6 +32,7 @@ _REOPENED_PAGES = 8
 _KEPT_OF_A_VISIT = 3
 _KEPT_UNCHOSEN = 5
 """Below this rank, a passage needs a source from which the model chose something."""
+_KEPT_OF_TRUSTED = 25
 _KEPT_NEARBY = 24
 _MAX_GAPS = 2
 
@@ -111,7 +112,8 @@ class ResearchTools:
         ranked = (
             passage
             for rank, passage in enumerate(standing)
-            if not chosen or rank < _KEPT_UNCHOSEN or passage.source.url in trusted
+            if not chosen
+            or rank < (_KEPT_OF_TRUSTED if passage.source.url in trusted else _KEPT_UNCHOSEN)
         )
         read = await self.pages.pages([url for url in self.pages.urls if url in trusted])
         near = filter(stands, nearby(list(chosen), read)[:_KEPT_NEARBY])

@@ -43,6 +43,12 @@ async def exercise(stage):
     quoth("verify", stage.report)
     quoth("export", stage.report, "--output", folder)
     quoth("add", document)
+    for command in ("reports", "reports --sort title", "reports --search turbines", "sources"):
+        quoth(command)
+    quoth("reports rename", stage.report, TOPIC)
+    quoth("reports delete", stage.report)
+    quoth("reports restore", stage.report.stem)
+    quoth("sources show", stage.source.id)
     async with stage.assistant() as assistant:
         queued = await assistant.submit(TOPIC, depth="quick", fresh=True)
         note = await assistant.save_note(secrets.token_hex(4), "First.")

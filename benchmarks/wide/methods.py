@@ -43,6 +43,12 @@ async def exercise(stage):
         await assistant.save_note(note.title, "Second.", note.id)
         await call("restore_note", note.id, note.revision)
         await call("add", document)
+        await call("sources")
+        await call("read_source", stage.source.id)
+        await call("reports", QUESTION)
+        await call("rename_report", stage.report, TOPIC)
+        for method in ("delete_report", "restore_report"):
+            await call(method, stage.report.stem)
         await call("restore", await call("backup", folder / "backup"), on=elsewhere)
 
 

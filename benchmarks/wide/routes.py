@@ -35,6 +35,7 @@ async def _served(stage):
             headers={"Authorization": f"Bearer {services.credentials.token}"},
         ) as client:
             known = {"run": stage.run, "name": stage.report.stem, "id": stage.note}
+            known |= {"source": stage.source.id, "page": 1}
 
             async def call(route, places=(), **request):
                 method, path = route.format_map(known | dict(places)).split(" ", 1)
@@ -51,7 +52,9 @@ async def exercise(stage):
         await services.assistant.recall(TOPIC)  # No one route should pay to open the index.
         for route in names():
             if route.startswith("GET "):
-                await call(route, params={"q": QUESTION, "to": stage.note})
+                await call(route, params={"q": QUESTION, "to": stage.note, "url": stage.source.url})
+        for listing in ("/reports?sort=newest", "/reports?sort=title", "/documents?all=true"):
+            await call(f"GET {listing}")
         await call("POST /sign-in", data={"token": services.credentials.token})
         await call("POST /sign-out")
         await _change_the_archive(call, stage)
@@ -76,6 +79,9 @@ async def _change_the_archive(call, stage):
     await call("POST /api/documents", files={"files": (sent.name, sent.read_bytes())})
     await call("POST /api/sources", json={"sources": [str(named)]})
     await call("POST /api/reports/{name}/verify")
+    await call("PATCH /api/reports/{name}", json={"title": TOPIC})
+    await call("DELETE /api/reports/{name}")
+    await call("POST /api/reports/{name}/restore")
 
 
 async def _start_runs(call, stage, queue):

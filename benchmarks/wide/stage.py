@@ -15,6 +15,7 @@ from benchmarks.scale import fill_with_notes
 from quoth.assistant import Assistant
 from quoth.files import write_atomically
 from quoth.settings import Settings
+from tests.files.samples import FERRY, typeset
 from tests.support.site import PAGES, TOPIC
 
 RUNS = 1000
@@ -45,8 +46,11 @@ class Stage:
             result = await assistant.research(TOPIC, depth="quick", fresh=True)
             self.run, self.report = result.run, result.report
             self.note = (await assistant.notes(limit=1))[0].id
+            write_atomically(pdf := self.home / "uploads/ferry.pdf", typeset(FERRY))
+            self.source = (await assistant.add(pdf)).sources[0]
             if large:
                 _copy_run(assistant.library, result)
+            await assistant.reports()  # Reads the copies in, as it would each new report.
 
     def folder(self):
         return Path(mkdtemp(dir=self._scratch))

@@ -113,6 +113,16 @@ class CiteRequest(Limits):
     web: bool = False
     style: str | None = None
 
+class Instruction(Limits):
+    """A change that the user wants in a report."""
+
+    path: Path
+    text: str
+    sources: tuple[str, ...] = ()
+    """What to read, if not the report's own kind of sources."""
+    web: bool = False
+    """Whether the web may be searched even so, or for a report with private sources."""
+
 
 class Assignment(Record):
     """All that a researcher needs, so that it can run on another machine."""
@@ -211,7 +221,7 @@ class Result(Record):
     seconds: float = 0.0
     reused_sources: int = 0
     changes: tuple[Change, ...] = ()
-    """How an updated report differs from its earlier version."""
+    """How an updated or revised report differs from its earlier version."""
     alerts: tuple[Alert, ...] = ()
     """What an update could not check, and new text that was found in cited sources."""
     sentences: tuple[Sentence, ...] = ()

@@ -47,6 +47,7 @@ class Labels:
     partial: str
     edited: str
     edited_notice: str
+    rechecked_notice: str
     searched: str
     skipped: str
     more: str

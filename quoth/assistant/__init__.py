@@ -10,6 +10,7 @@ from quoth.assistant.citing import CitingMethods
 from quoth.assistant.extending import ExtensionMethods
 from quoth.assistant.projects import ProjectMethods
 from quoth.assistant.research import ResearchMethods
+from quoth.assistant.revising import RevisionMethods
 from quoth.assistant.serving import ServerMethods
 from quoth.assistant.tables import TableMethods
 
@@ -20,6 +21,7 @@ class Assistant(
     AskMethods,
     BrowsingMethods,
     CitingMethods,
+    RevisionMethods,
     ExtensionMethods,
     ProjectMethods,
     ServerMethods,

@@ -108,14 +108,7 @@ class ResearchMethods(RunMethods):
         return await self.resume(run.id, on_event=on_event)
 
     async def submit_update(self, report: str | Path, **spending: Unpack[Spending]) -> Run:
-        from quoth.publish.versions import current_version
-
-        path = (await asyncio.to_thread(Path(report).resolve)).with_suffix(".md")
-        self.workspace.refuse_foreign(path)
-        record = await asyncio.to_thread(current_version, path)
-        # Relative, so that a run resumed in a copy of the workspace updates the copy.
-        if path.is_relative_to(self.workspace.root):
-            path = path.relative_to(self.workspace.root)
+        path, record = await self._to_rewrite(report)
         if (
             record.columns
         ):  # A table is made again, and only cells that may have changed are filled.

@@ -11,6 +11,7 @@ from quoth.commands.options import (
     Spending,
     limits_of,
 )
+from quoth.document.report import Report
 from quoth.errors import NotFoundError
 from quoth.events import Emit, ignore
 from quoth.handoffs import Result, Run
@@ -32,6 +33,7 @@ _WORK = {
     "update": "quoth.commands.update.updater:update",
     "table": "quoth.commands.table:make_table",
     "cite": "quoth.commands.cite.work:cite",
+    "revise": "quoth.commands.revise.reviser:revise",
     "flow": "quoth.flows.engine:run_flow",
     "role": "quoth.extensions.role:run_role",
     "eval": "quoth.evals.trial:run_trial",
@@ -112,6 +114,19 @@ class RunMethods:
 
     def _web(self, emit: Emit) -> "OpenWeb":
         return lambda view: self._runner.open_web(view, emit)
+
+    async def _report_at(self, report: str | Path) -> Path:
+        path = (await asyncio.to_thread(Path(report).resolve)).with_suffix(".md")
+        self.workspace.refuse_foreign(path)
+        return path
+
+    async def _to_rewrite(self, report: str | Path) -> tuple[Path, Report]:
+        """The path is relative, so that a run resumed in a copied workspace changes the copy."""
+        from quoth.publish.versions import current_version
+
+        path, root = await self._report_at(report), self.workspace.root
+        record = await asyncio.to_thread(current_version, path)
+        return path.relative_to(root) if path.is_relative_to(root) else path, record
 
     async def _queue(self, kind: str, topic: str, request: Record) -> Run:
         stored = request.model_dump(mode="json")

@@ -69,7 +69,7 @@ def show_result(result: "Result", as_json: bool) -> None:
 
 
 def _summary(result: "Result") -> str:
-    told = _changes(result.changes) or (
+    told = changes_text(result.changes) or (
         _filled(result.table) if result.table else answer_text(result)
     )
     lines = ["", told, ""] if told else []
@@ -94,11 +94,13 @@ def _filled(table: "Grid") -> str:
     return "\n".join([*lines, f"… and {more} more rows"] if more else lines)
 
 
-def _changes(changes: "Sequence[Change]") -> str:
+def changes_text(changes: "Sequence[Change]") -> str:
     sides = (
         (sign, side) for each in changes for sign, side in (("-", each.before), ("+", each.after))
     )
-    return "\n".join(f"{sign} {side.text}" for sign, side in sides if side)
+    return "\n".join(
+        f"{sign} {side.marked if side.needs_mark else side.text}" for sign, side in sides if side
+    )
 
 
 def answer_text(result: "Result") -> str:

@@ -95,6 +95,16 @@ def clean_topic(topic: str) -> str:
     return topic
 
 
+def clean_instruction(instruction: str) -> str:
+    text = one_line(uncoloured(instruction))
+    if not any(map(str.isalnum, text)) or len(text) > MAX_TOPIC_CHARACTERS:
+        raise UsageError(
+            f'Say what should change, such as "shorter", in up to {MAX_TOPIC_CHARACTERS:,} '
+            "characters."
+        )
+    return text
+
+
 def clean_questions(lines: Iterable[str]) -> tuple[str, ...]:
     """Only a file has comments. Here, "# of days" is a question."""
     return _within_limits(listed(lines, comments=False))

@@ -107,6 +107,10 @@ class Report(Record):
     """Pages published before this day were left out, and `update` leaves them out too."""
     named: tuple[str, ...] = ()
     """The files, folders and URLs that the user gave."""
+    instructions: tuple[str, ...] = ()
+    """What the user has told `revise`, oldest first."""
+    dropped: tuple[str, ...] = ()
+    """The addresses of sources that the user had taken out. No update brings them back."""
     evidence: tuple[Evidence, ...]
     """All that reached the editor, cited or not."""
     calculations: tuple[Calculation, ...] = ()
@@ -119,7 +123,7 @@ class Report(Record):
 
     @property
     def runs(self) -> tuple[str, ...]:
-        return (*self.earlier_runs, self.run)
+        return tuple(dict.fromkeys((*self.earlier_runs, self.run)))
 
     @property
     def origin(self) -> str:
@@ -127,8 +131,23 @@ class Report(Record):
         return self.runs[0]
 
     def rewritten_by(self, run: str) -> "Report":
-        earlier = tuple(each for each in self.runs if each != run)
+        earlier = self.earlier_runs if run == self.run else self.runs
         return self.model_copy(update={"run": run, "earlier_runs": earlier})
+
+    @property
+    def request(self) -> str:
+        """All that the user said, against which a sentence about their case is checked."""
+        return "\n".join((f"Today: {self.created.date()}", self.topic, *self.instructions))
+
+    @property
+    def is_public(self) -> bool:
+        """Whether its topic has been to a search engine, and it has no private source."""
+        return bool(self.web_queries) and not any(it.passage.source.private for it in self.evidence)
+
+    @property
+    def next_evidence(self) -> int:
+        """The number of the first id that is free."""
+        return max((int(item.id[1:]) for item in self.evidence), default=0) + 1
 
     @property
     def body(self) -> Blocks:
@@ -140,5 +159,8 @@ class Report(Record):
 
     def revised(self, revise: Revise) -> "Report":
         """Put in the place of each of the body's sentences and headings what `revise` gives."""
-        summary, sections = in_sections(revised(self.body, revise))
+        return self.with_body(revised(self.body, revise))
+
+    def with_body(self, body: Iterable[Block]) -> "Report":
+        summary, sections = in_sections(body)
         return self.model_copy(update={"summary": summary, "sections": sections})

@@ -4,6 +4,7 @@ import datetime as dt
 from pathlib import Path
 from typing import Self
 
+from quoth.document.report import Change
 from quoth.document.sentence import Sentence
 from quoth.files import read_text
 from quoth.handoffs import Result, Status
@@ -26,6 +27,10 @@ class Researched(Record):
     def of(cls, result: Result) -> Self:
         markdown = read_text(result.report) if result.report else ""
         return cls.model_validate({**dict(result), "markdown": markdown})
+
+
+class Revised(Researched):
+    changes: tuple[Change, ...]
 
 
 class Quote(Record):

@@ -12,16 +12,20 @@ from quoth.assistant import Assistant
 from quoth.commands.cite.outcome import Citations
 from quoth.commands.options import STYLE_NAME
 from quoth.commands.verify.outcome import Verification
+from quoth.commands.versions import ReportVersion
 from quoth.confinement import confine
+from quoth.document.report import Change
 from quoth.errors import NotFoundError, QuothError, UsageError
 from quoth.handoffs import Depth, Result, Run
 from quoth.mcp_server.progress import with_progress
-from quoth.mcp_server.results import AskResult, Projects, Researched, Turn
+from quoth.mcp_server.results import AskResult, Projects, Researched, Revised, Turn
 from quoth.records.notes import Hit, Note
 from quoth.records.reports import Order, Renamed, ReportSummary
 from quoth.records.sources import SourceText
 
 _RECENT_RUNS = 100
+_RESUMED = ("research", "revise")
+_Path = Annotated[str, Field(description="A report's path")]
 _Report = Annotated[str, Field(description="Its `name`, from `list_reports`")]
 _Since = Annotated[str | None, Field(description="A year, month or day, such as 2025-06")]
 
@@ -69,9 +73,9 @@ class Tools:
         context: Context,
         run: Annotated[str | None, Field(description="Default: the latest unfinished")] = None,
     ) -> Researched:
-        """Finish research that was cut off or is partial. Nothing finished is done again."""
+        """Finish research or a revision that was cut off. Nothing finished is done again."""
         found = await (self.assistant.run(run) if run else self._unfinished())
-        if found.kind != "research":
+        if found.kind not in _RESUMED:
             raise UsageError(f"Run {found.id} is not research. `quoth resume` can finish it.")
         result = await with_progress(
             context, lambda emit: self.assistant.resume(found.id, on_event=emit)
@@ -112,12 +116,51 @@ class Tools:
         )
         return AskResult.of(_unless_failed(result))
 
-    async def conversation(
-        self, report: Annotated[str, Field(description="A report's path")]
-    ) -> list[Turn]:
+    async def conversation(self, report: _Path) -> list[Turn]:
         """List the questions that were asked about a report, with their answers, oldest first."""
         runs = await self.assistant.conversation(self._confined(report))
         return [Turn(question=run.topic, answer=AskResult.of(run.result)) for run in runs]
+
+    async def revise(
+        self,
+        context: Context,
+        report: _Path,
+        instruction: Annotated[str, Field(description='Such as "shorter" or "drop source 3"')],
+        sources: Annotated[tuple[str, ...], Field(description="URLs, files or folders")] = (),
+        web: Annotated[
+            bool, Field(description="Search the web for a private report. Only if the user asks")
+        ] = False,
+    ) -> Revised:
+        """Change a report as told, keeping the user's edits and the earlier version.
+
+        The status `no_evidence` means that nothing was changed, and `message` says why.
+        """
+        named = [self._source(name) for name in map(str.strip, sources) if name]
+        path = self._confined(report)
+        result = await with_progress(
+            context,
+            lambda emit: self.assistant.revise(
+                path, instruction, sources=named, web=web, on_event=emit
+            ),
+        )
+        return await asyncio.to_thread(Revised.of, _unless_failed(result))
+
+    async def versions(self, report: _Path) -> list[ReportVersion]:
+        """List a report's versions, oldest first. The last is the present one."""
+        return await self.assistant.versions(self._confined(report))
+
+    async def compare_versions(
+        self,
+        report: _Path,
+        old: int,
+        new: Annotated[int | None, Field(description="Default: the present version")] = None,
+    ) -> list[Change]:
+        """List the sentences that differ between two versions of a report."""
+        return list(await self.assistant.compare_versions(self._confined(report), old, new))
+
+    async def restore_version(self, report: _Path, number: int) -> ReportVersion:
+        """Make an earlier version of a report the newest. The one that it replaces is kept."""
+        return await self.assistant.restore_version(self._confined(report), number)
 
     async def read_note(self, name: str) -> Note:
         """Read a note, given its id, title or file name."""
@@ -234,7 +277,7 @@ class Tools:
     async def _unfinished(self) -> Run:
         for run in await self.assistant.runs(_RECENT_RUNS):
             standing = await self.assistant.standing(run)
-            if run.kind == "research" and standing in ("interrupted", "partial", "failed"):
+            if run.kind in _RESUMED and standing in ("interrupted", "partial", "failed"):
                 return run
         raise NotFoundError("No research is waiting to be finished.")
 

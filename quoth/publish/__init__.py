@@ -67,11 +67,11 @@ def publish(report: Report, path: Path, formats: Iterable[str] = ()) -> "Version
     If the report is there already, the user's edits are merged into it.
     """
     from quoth.publish.compose import compose
-    from quoth.publish.reader import read_document
+    from quoth.publish.verdicts import as_checked
     from quoth.publish.versions import write_version
 
     formats, version = check_formats(formats), write_version(report, path)
-    document = read_document(path) if version.is_edited else compose(report)
+    document = as_checked(path).document if version.is_edited else compose(report)
     for name in ("html", *formats):
         write_file(
             make_room(path.with_suffix(FORMATS[name].suffix)), FORMATS[name].render(document)
@@ -81,13 +81,13 @@ def publish(report: Report, path: Path, formats: Iterable[str] = ()) -> "Version
 
 def export(path: Path, format: str, output: Path | None = None, style: str | None = None) -> Path:
     """Convert the Markdown at `path`, as the user left it, and return the new file's path."""
-    from quoth.publish.reader import read_document
+    from quoth.publish.verdicts import as_checked
 
     chosen = FORMATS[name := _available(_normal(format))]
     if style and name not in STYLED:
         raise UsageError(f"{name} holds data, and has no style. Choose {', '.join(STYLED)}.")
     beside = path.with_suffix(chosen.suffix)
-    content = chosen.render(read_document(path), style)
+    content = chosen.render(as_checked(path).document, style)
     if output is None or output.is_dir():
         target = make_room(output / beside.name if output else beside)
     elif is_replaceable(output) and output.resolve() != path.with_suffix(".json").resolve():

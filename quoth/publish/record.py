@@ -1,15 +1,20 @@
 """The JSON record: a report for programs, and what `verify`, `update` and `export` go by."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from quoth.document.grid import grid_of
 from quoth.document.report import Report
 from quoth.errors import UsageError
-from quoth.files import read_text
+from quoth.files import read_text, write_atomically
 from quoth.publish.compose import publishable, tally
 from quoth.records.documents import Evidence
+
+VERDICTS = "verdicts"
+"""The key under which a record keeps the verdicts of later checks."""
 
 
 def to_record(report: Report) -> dict[str, Any]:
@@ -27,21 +32,40 @@ def to_record(report: Report) -> dict[str, Any]:
 
 
 def to_json(report: Report, **more: object) -> str:
-    return json.dumps(to_record(report) | more, ensure_ascii=False, indent=2) + "\n"
+    return _dumped(to_record(report) | more)
 
 
 def load_record(path: Path) -> Report:
     """Return the report whose files share `path`'s stem."""
-    path = path.with_suffix(".json")
-    text = read_text(path)
-    try:
-        record = json.loads(text)
+    record = raw_record(path)
+    with _reading(path):
         sources = {source["id"]: source for source in record["sources"]}
         evidence = [_nested(item, sources) for item in record["evidence"]]
         return Report.model_validate({**record, "evidence": evidence})
+
+
+def raw_record(path: Path) -> dict[str, Any]:
+    text = read_text(path.with_suffix(".json"))
+    with _reading(path):
+        return {**json.loads(text)}
+
+
+def amend_record(path: Path, **fields: object) -> None:
+    """Change these keys and no other, so that a record of an earlier format stays as it is."""
+    write_atomically(path.with_suffix(".json"), _dumped(raw_record(path) | fields))
+
+
+def _dumped(record: dict[str, Any]) -> str:
+    return json.dumps(record, ensure_ascii=False, indent=2) + "\n"
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[None]:
+    try:
+        yield
     except (ValueError, KeyError, TypeError, RecursionError) as error:
         raise UsageError(
-            f"{path} is not the record of a Quoth report, or is damaged. "
+            f"{path.with_suffix('.json')} is not the record of a Quoth report, or is damaged. "
             "Restore it, or move it away to go by the Markdown alone."
         ) from error
 

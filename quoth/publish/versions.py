@@ -1,8 +1,9 @@
 """Writing a report's next version: the user's edits are merged, and the last version is kept."""
 
-import json
+import os
+import re
 from codecs import BOM_UTF8
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
@@ -10,17 +11,18 @@ from pathlib import Path
 from quoth.document.page import Document, label
 from quoth.document.report import Report
 from quoth.errors import NotFoundError, QuothError
-from quoth.files import decode, read_text, write_atomically
+from quoth.files import decode, write_atomically
 from quoth.labels import labels
 from quoth.publish import FORMATS
 from quoth.publish.compose import compose
 from quoth.publish.edits import Edits, Merged, Written
 from quoth.publish.edits.format_1 import FirstLayout
 from quoth.publish.markdown import to_markdown
-from quoth.publish.record import load_record, to_json
+from quoth.publish.record import VERDICTS, amend_record, load_record, raw_record, to_json
 from quoth.records import now
 
 EARLIER = "earlier"
+_COPY = re.compile(r"(?P<name>.+)-(?P<day>\d{8})(?:-(?P<count>\d{1,6}))?\.md")
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,42 @@ def write_version(report: Report, path: Path) -> Version:
 
 def edits_in(path: Path) -> Edits:
     """Return what the user has done to the Markdown since Quoth wrote it."""
-    return Edits(_last_written(path), _text_of(path.read_bytes()))
+    return Edits(_last_written(path), markdown_of(path))
+
+
+def markdown_of(path: Path) -> str:
+    return _text_of(path.read_bytes())
+
+
+def write_edit(path: Path, markdown: str) -> None:
+    """Save the user's own text. The record stays, so that it is known for theirs."""
+    _keep(path)
+    change_text(path, lambda _: markdown)
+
+
+def go_back(path: Path, earlier: Path) -> None:
+    """Bring back an earlier version. The record goes on naming every run that the report had."""
+    runs, files = load_record(path).runs, {}
+    for suffix in (".md", ".json"):
+        files[path.with_suffix(suffix)] = earlier.with_suffix(suffix).read_bytes()
+    load_record(earlier)  # A damaged copy must not replace a sound report.
+    _keep(path)
+    for file, content in files.items():
+        write_atomically(file, content)
+    amend_record(path, earlier_runs=runs)
+
+
+def earlier_versions(path: Path, names: Collection[str]) -> list[Path]:
+    """Return the copies that were kept under any of these names, oldest first."""
+    folder = path.parent / EARLIER
+    files = {each.name for each in folder.iterdir()} if folder.is_dir() else set()
+    copies = [
+        copy
+        for copy in filter(None, map(_COPY.fullmatch, files))
+        if copy["name"] in names and f"{copy[0].removesuffix('.md')}.json" in files
+    ]
+    copies.sort(key=lambda it: (it["day"], it["name"] == path.stem, int(it["count"] or 1)))
+    return [folder / copy[0] for copy in copies]
 
 
 def change_text(path: Path, change: Callable[[str], str]) -> None:
@@ -130,14 +167,18 @@ def _page_for(edits: Edits, report: Report) -> Document:
 def _last_written(path: Path) -> Written:
     if not path.with_suffix(".json").exists():
         return Written(markdown="")  # All of the file is the user's, for all that we know.
-    report, record = load_record(path), json.loads(read_text(path.with_suffix(".json")))
+    report, record = load_record(path), raw_record(path)
     if "written" in record:
         return Written.model_validate(record["written"])
     return Written(markdown=FirstLayout(record, report).markdown())
 
 
 def _write_record(report: Report, written: Written, path: Path) -> None:
-    write_atomically(path.with_suffix(".json"), to_json(report, written=written.model_dump()))
+    """Later verdicts are kept without their reasons, which may quote what has been forgotten."""
+    file, more = path.with_suffix(".json"), {"written": written.model_dump()}
+    if kept := raw_record(path).get(VERDICTS) if path.exists() and file.exists() else None:
+        more[VERDICTS] = {key: {**each, "reason": ""} for key, each in kept.items()}
+    write_atomically(file, to_json(report, **more))
 
 
 def _text_of(file: bytes) -> str:
@@ -159,10 +200,16 @@ def _ends_lines_as_windows(file: bytes) -> bool:
 
 def _keep(path: Path) -> Path:
     """Copy the report's files as they are, edits and all, and return the copy."""
-    text, stem = path.read_bytes(), f"{path.stem}-{now():%Y%m%d}"
+    text, stem, saved = path.read_bytes(), f"{path.stem}-{now():%Y%m%d}", path.stat().st_mtime_ns
     copies = (path.parent / EARLIER / f"{stem}{f'-{n}' * (n > 1)}.md" for n in count(1))
-    copy = next(each for each in copies if not each.exists() or each.read_bytes() == text)
+    # A rewrite that was cut short may have made the copy already.
+    copy = next(
+        each
+        for each in copies
+        if not each.exists() or (each.stat().st_mtime_ns == saved and each.read_bytes() == text)
+    )
     for suffix in (".json", *(each.suffix for each in FORMATS.values()), ".md"):
         if (file := path.with_suffix(suffix)).exists():
             write_atomically(copy.with_suffix(suffix), file.read_bytes())
+    os.utime(copy, ns=(saved, saved))
     return copy

@@ -24,7 +24,10 @@ TEAM = {
 }
 """The roles that research needs, and the tools that Quoth has for each."""
 FOR_CUSTOM_ROLES = ("search", "recall", "calculate", "query_table", "today")
-_FINALS = "findings plan outline text quotes verdicts repairs question wordings cells queries"
+_FINALS = (
+    "findings plan outline text quotes verdicts repairs question wordings cells queries "
+    "needs revision"
+)
 RESERVED = frozenset(
     (
         *(name for names in TEAM.values() for name in names),
@@ -34,7 +37,7 @@ RESERVED = frozenset(
 )
 """Names that no plugin's tool may take."""
 
-_OPTIONAL_PARTS = ("report", "outline", "follow-up", "columns", "row", "queries")
+_OPTIONAL_PARTS = ("report", "outline", "follow-up", "columns", "row", "queries", "revision-needs", "revision")
 """An editor whose card has no `report` part writes section by section."""
 
 _FRONT_MATTER = re.compile(r"\A(\s*)---[ \t]*\n(.*?)^---[ \t]*$(.*)", re.DOTALL | re.MULTILINE)

@@ -68,10 +68,9 @@ class Conversation:
     @property
     def is_private(self) -> bool:
         """Whether it has met anything that must not shape a web query."""
-        is_off_the_web = self.report and self.report.named and not self.report.web_queries
         has_notes = any(turn.result.from_notes for turn in self.turns)
-        has_files = any(item.passage.source.private for item in self.evidence)
-        return bool(is_off_the_web or has_notes or has_files)
+        has_files = any(item.passage.source.private for item in self.cited)
+        return has_notes or has_files or bool(self.report and not self.report.is_public)
 
     def shown(self, room: int) -> str:
         """Return it as a model sees it, in about `room` characters."""

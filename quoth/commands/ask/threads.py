@@ -68,6 +68,7 @@ def find_report(library: Library, about: str | Path) -> tuple[Path, Report]:
     for path in (library.workspace.reports / f"{name}.md", Path(f"{name}.md")):
         with suppress(OSError):
             if path.is_file() and path.with_suffix(".json").is_file():
+                library.workspace.refuse_foreign(path.resolve())
                 return path.resolve(), load_record(path)
     if (stored := library.runs.report(name)) and stored.run:  # Its files were deleted.
         return library.workspace.reports / f"{name}.md", stored

@@ -10,6 +10,10 @@ from quoth.text.terms import terms
 
 FORGOTTEN = Change(kind="removed", before=Sentence(text=GAP, kind="wording"))
 """Stands in the list of changes, which must not repeat the text."""
+TAKEN_OUT = (
+    "What rested on a source that you forgot was taken out. Lines that you edited are kept, so "
+    "check them. The earlier version is in earlier/, in the report's folder."
+)
 
 
 def without_forgotten(report: Report, snapshots: Snapshots) -> Report:
@@ -37,6 +41,7 @@ def without_forgotten(report: Report, snapshots: Snapshots) -> Report:
             "evidence": kept,
             "calculations": tuple(each for each in report.calculations if each.id in cited),
             "alerts": tuple(each for each in report.alerts if each.url not in urls),
+            "instructions": tuple(filter(is_safe, report.instructions)),
             "removed": (),
             "changes": (),
         }

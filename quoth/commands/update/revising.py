@@ -90,10 +90,7 @@ class Rewrite:
         candidates = self._requoted(live) if live.kind == "quote" else [live]
         if not candidates:
             return [], ()
-        report = self._report
-        known = Known(
-            self._now, f"Today: {report.created.date()}\n{report.topic}", report.calculations
-        )
+        known = Known(self._now, self._report.request, self._report.calculations)
         blocks = _alone(claim, candidates[0])
         reviewed = await review(self._team, known, f"r{number}", blocks, repair=True)
         settled = list(sentences_of(reviewed.blocks))

@@ -53,6 +53,7 @@ async def survey(context: RunContext, report: Report, guidance: Guidance) -> Sur
     found = {page.source.url: page for fetched in fetches for page in fetched.snapshots}
     unread = {each.impostor for each in outcomes}
     read = [page for page in (found | pages).values() if page.source.id not in unread]
+    read = [page for page in read if page.source.url not in report.dropped]
     evidence = await asyncio.to_thread(anchor, report.evidence, pages)
     await context.warm_ranker()
     failures = [fetched.failure for fetched in fetches if fetched.failure]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from quoth.commands.update.forgotten import FORGOTTEN, without_forgotten
+from quoth.commands.update.forgotten import FORGOTTEN, TAKEN_OUT, without_forgotten
 from quoth.commands.update.revising import Rewrite
 from quoth.commands.update.stale_notes import corrections, mark_withdrawn
 from quoth.commands.update.survey import Survey, survey
@@ -31,10 +31,6 @@ _DO_WITHOUT = (
     "To do without a source that is gone or unreadable, `quoth forget` it and update again, "
     "or research the topic anew."
 )
-_TAKEN_OUT = (
-    "What rested on a source that you forgot was taken out. Lines that you edited are kept, so "
-    "check them. The earlier version is in earlier/, in the report's folder."
-)
 
 
 async def update(context: RunContext) -> Result:
@@ -52,7 +48,7 @@ async def update(context: RunContext) -> Result:
             new = new.model_copy(update={"changes": (*new.changes, FORGOTTEN)})
             result = await _deliver_changes(context, path, old, new)
             # The usual message repeats the edits that collided, which may quote the text.
-            result = result.model_copy(update={"message": _TAKEN_OUT})
+            result = result.model_copy(update={"message": TAKEN_OUT})
         elif new.changes:
             result = await _deliver_changes(context, path, old, new)
         else:
@@ -120,8 +116,7 @@ async def _write_news(
     heading = labels(old.language).added.capitalize()
     question = Question(heading=heading, question=old.topic, queries=())
     plan = Plan(title=old.title, language=old.language, questions=(question,))
-    first = max((int(item.id[1:]) for item in old.evidence), default=0) + 1
-    share = list(map(Ledger(first=first).add, news))
+    share = list(map(Ledger(first=old.next_evidence).add, news))
     brief = Brief(topic=old.topic, depth="quick")
     material = Material(brief, plan, [share], today, guidance)
     help = Help(context.library.snapshots, calculates=False)

@@ -12,8 +12,9 @@ from quoth.checking.review.reviewer import Reviewer
 from quoth.checking.review.roles import Roles
 from quoth.commands.verify.auditor import Auditor
 from quoth.commands.verify.cited import load_cited
+from quoth.commands.verify.keeping import around, keep_verdicts
 from quoth.commands.verify.outcome import Verification
-from quoth.document.blocks import Heading, leaves_of, revised
+from quoth.document.blocks import Blocks, Heading, leaves_of, revised
 from quoth.document.claims import Claim, claims_of
 from quoth.document.page import Document
 from quoth.document.sentence import Sentence, text_of
@@ -22,6 +23,7 @@ from quoth.events import Emit, Progress, as_notices, from_threads
 from quoth.library import Library
 from quoth.publish.compose import compose
 from quoth.publish.reader import Reading, read_report
+from quoth.publish.verdicts import Rechecks
 from quoth.records.documents import Skipped
 
 if TYPE_CHECKING:
@@ -36,7 +38,9 @@ async def verify(
     *,
     live: bool,
     judge: Roles | None = None,
+    only_edits: bool = False,
 ) -> Verification:
+    """`only_edits` checks just the user's sentences that have had no verdict yet."""
     reading = await asyncio.to_thread(read_report, path)
     if not reading.references:
         raise QuothError(
@@ -48,12 +52,19 @@ async def verify(
     # Only our own reports promise that every sentence has a source.
     uncited = [it for it in reading.claims if not (reading.record or auditor.references(it))]
     claims = _without_changes([it for it in reading.claims if it not in uncited], reading)
-    judged = await _judged(reading, auditor, judge) if judge else {}
+    rechecks = await asyncio.to_thread(Rechecks, path, reading)
+    if only_edits:
+        claims = [it for it in claims if not (auditor.is_unchanged(it) or rechecks.of(it))]
+    body = around(claims, reading.body) if only_edits else reading.body
+    judged = await _judged(body, auditor, judge) if judge and claims else {}
     if not (judge or all(map(auditor.is_settled, claims))):
         await asyncio.to_thread(warm, reading.document.language, as_notices(from_threads(emit)))
     for done, claim in enumerate(claims, start=1):
         sentences.append(await asyncio.to_thread(auditor.audit, claim, judged.get(claim)))
         emit(Progress(text="Sentences checked", done=done, total=len(claims)))
+    audits = dict(zip(claims, sentences, strict=True))
+    kept = await asyncio.to_thread(keep_verdicts, audits, judged, rechecks, library)
+    sentences = [kept[claim] for claim in claims]
     for heading in _new_headings(reading):
         audited = await asyncio.to_thread(auditor.audit, heading)
         sentences += [audited] if audited.failed else []
@@ -68,11 +79,11 @@ async def verify(
     )
 
 
-async def _judged(reading: Reading, auditor: Auditor, judge: Roles) -> dict[Claim, Finding]:
+async def _judged(body: Blocks, auditor: Auditor, judge: Roles) -> dict[Claim, Finding]:
     await require_judge(judge)
-    claims = list(claims_of(reading.body))
+    claims = list(claims_of(body))
     sentences = iter(await asyncio.to_thread(list, map(auditor.with_evidence, claims)))
-    blocks = revised(reading.body, lambda _: [next(sentences)])
+    blocks = revised(body, lambda _: [next(sentences)])
     cases = await Reviewer(judge, auditor.known, "verify").cases(blocks)
     return {claim: case.finding for claim, case in zip(claims, cases, strict=True)}
 

@@ -32,7 +32,7 @@ class Auditor:
         self._reading = reading
         self._cited = cited
         record = reading.record
-        request = f"Today: {record.created.date()}\n{record.topic}" if record else ""
+        request = record.request if record else ""
         self.known = Known(
             Ledger(cited.evidence.values(), first=_first_free(cited)),
             request,
@@ -52,7 +52,7 @@ class Auditor:
         """Whether it needs no model: it is a quote, or it was traced to its words as it stands."""
         sentence = claim.sentence
         has_no_source = sentence.nature in ("transition", "missing", "removed")
-        return self._is_unchanged(claim) and (
+        return self.is_unchanged(claim) and (
             sentence.judged or bool(sentence.grounds) or sentence.kind == "quote" or has_no_source
         )
 
@@ -98,7 +98,7 @@ class Auditor:
             kept.setdefault((each.label, each.url), []).append(each)
         return tuple(it for own in kept.values() for it in sorted(own, key=distance)[:count])
 
-    def _is_unchanged(self, claim: Claim) -> bool:
+    def is_unchanged(self, claim: Claim) -> bool:
         """A new lead-in or column head changes a sentence too."""
         return not claim.sentence.edited and claim.statement in self._recorded
 
@@ -137,7 +137,7 @@ class Auditor:
             findings.append(finding)
         # Among several passages, a figure that the nearest one contradicts is only missing.
         finding = next((it for it in findings if it.verdict is Verdict.CONTRADICTED), finding)
-        stands = self._is_unchanged(claim) and recorded.supported and finding.publishable
+        stands = self.is_unchanged(claim) and recorded.supported and finding.publishable
         return recorded if stands else finding
 
     def _exact_fault(self, sentence: Sentence) -> Finding | None:

@@ -2,9 +2,9 @@
 
 from fastapi import APIRouter
 
-from quoth.web.api import archive, drafts, notes, projects, reports, runs, setup, sources, watches
+from quoth.web.api import archive, drafts, notes, projects, reports, revisions, runs, setup, sources, watches
 from quoth.web.failures import PROBLEMS
 
 router = APIRouter(prefix="/api", responses=PROBLEMS)
-for _part in (runs, reports, drafts, notes, archive, sources, watches, projects, setup):
+for _part in (runs, reports, revisions, drafts, notes, archive, sources, watches, projects, setup):
     router.include_router(_part.router)

@@ -12,6 +12,7 @@ from quoth.web.pages import (
     search,
     sign_in,
     sources,
+    versions,
     watches,
 )
 
@@ -20,6 +21,7 @@ for _part in (
     sign_in,
     runs,
     reports,
+    versions,
     drafts,
     conversations,
     notes,

@@ -4,7 +4,7 @@ import asyncio
 
 from fastapi import APIRouter, Request, Response
 
-from quoth.publish.reader import read_report
+from quoth.publish.verdicts import as_checked
 from quoth.records.reports import Order
 from quoth.web import links
 from quoth.web.pages.paging import PageNumber, paged, window
@@ -34,7 +34,7 @@ async def reports(
 @router.get("/reports/{name}")
 async def report(request: Request, name: str, served: Served) -> Response:
     path = await asyncio.to_thread(served.reports.path, name)
-    reading = await asyncio.to_thread(read_report, path)
+    reading = await asyncio.to_thread(as_checked, path)
     watches = await asyncio.to_thread(served.watches.all)
     run = reading.record.run if reading.record else ""
     return render(
@@ -46,6 +46,8 @@ async def report(request: Request, name: str, served: Served) -> Response:
         run=run,
         notes=await served.assistant.notes_from(*reading.record.runs if reading.record else ()),
         questions=(await served.assistant.conversation(path))[-_QUESTIONS_LISTED:],
+        has_model=served.assistant.settings.chat.endpoint("editor") is not None,
+        may_search=reading.record and reading.record.is_public,
         watch=next((each for each in watches if each.report == name), None),
     )
 

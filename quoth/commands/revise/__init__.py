@@ -1,0 +1,1 @@
+"""`revise`: changing a report as the user says, and no more."""

@@ -113,6 +113,7 @@ class CiteRequest(Limits):
     web: bool = False
     style: str | None = None
 
+
 class Instruction(Limits):
     """A change that the user wants in a report."""
 

@@ -1,11 +1,12 @@
 """A report's versions: editing it, listing and comparing them, and going back to one."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+from quoth.commands.reports.changing import alone
 from quoth.commands.update.forgotten import without_forgotten
 from quoth.document.blocks import Aside, Blocks, Heading
 from quoth.document.differences import differences
@@ -27,9 +28,6 @@ from quoth.publish.versions import (
     write_edit,
 )
 from quoth.records import Record
-from quoth.team.delivery import report_lock
-
-_PATIENCE_SECONDS = 2
 
 
 class ReportVersion(Record):
@@ -89,7 +87,7 @@ def _text(path: Path) -> Blocks:
 
 def restore(library: Library, path: Path, number: int) -> None:
     """The present version is kept too, so this can be undone."""
-    with _changing(library, path):
+    with alone(library, path):
         listed = versions(library, path)
         if (chosen := numbered(listed, number)) == listed[-1]:
             raise UsageError(f"Version {number} is the report as it is now. Name an earlier one.")
@@ -101,7 +99,7 @@ def restore(library: Library, path: Path, number: int) -> None:
 
 def edit(library: Library, path: Path, old: str, new: str, at: int | None) -> None:
     """Put `new` in the place of `old`, so that an edit made elsewhere meanwhile is not lost."""
-    with _changing(library, path):
+    with alone(library, path):
         record, text = current_version(path), markdown_of(path)
         if at is None or not text.startswith(old, at):
             if not old or (count := text.count(old)) != 1:
@@ -118,18 +116,6 @@ def edit(library: Library, path: Path, old: str, new: str, at: int | None) -> No
         read_markdown(edited, record)  # What could not be read again is refused here.
         if edited != text:
             write_edit(path, edited)
-
-
-@contextmanager
-def _changing(library: Library, path: Path) -> Iterator[None]:
-    try:
-        held = report_lock(library, path).acquire(timeout=_PATIENCE_SECONDS)
-    except TimeoutError:
-        raise ConflictError(
-            "A run is changing this report. Nothing was saved: try again when it has ended."
-        ) from None
-    with held:
-        yield
 
 
 def export_again(path: Path) -> None:

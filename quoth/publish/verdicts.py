@@ -1,5 +1,6 @@
 """The verdicts that a later check gave, which the record keeps for as long as they apply."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -74,3 +75,16 @@ def as_checked(path: Path) -> Reading:
     """Read the report as its reader should see it, with the verdicts of any later check."""
     reading = read_report(path)
     return Rechecks(path, reading).applied() if reading.record else reading
+
+
+def counts(path: Path) -> dict[str, int]:
+    """Return how the report's sentences stand now."""
+    said = [claim.sentence for claim in as_checked(path).claims if claim.sentence.asserts]
+    wrong = sum(each.verdict is Verdict.CONTRADICTED for each in said)
+    standings = Counter(each.standing for each in said)
+    doubted = standings["unconfirmed"] + standings["background"] + standings["unchecked"]
+    return {
+        "supported": standings["supported"],
+        "unconfirmed": doubted - wrong,
+        "contradicted": wrong,
+    }

@@ -37,7 +37,16 @@ RESERVED = frozenset(
 )
 """Names that no plugin's tool may take."""
 
-_OPTIONAL_PARTS = ("report", "outline", "follow-up", "columns", "row", "queries", "revision-needs", "revision")
+_OPTIONAL_PARTS = (
+    "report",
+    "outline",
+    "follow-up",
+    "columns",
+    "row",
+    "queries",
+    "revision-needs",
+    "revision",
+)
 """An editor whose card has no `report` part writes section by section."""
 
 _FRONT_MATTER = re.compile(r"\A(\s*)---[ \t]*\n(.*?)^---[ \t]*$(.*)", re.DOTALL | re.MULTILINE)

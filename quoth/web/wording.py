@@ -17,6 +17,7 @@ _CONTROLS = {
     "--max-tokens": "“Most tokens”",
     "--max-cost": "“Most dollars”",
     "--max-seconds": "“Most seconds”",
+    "--web": "“Search the web too”",
     "quoth add": "“Add” in Documents",
     "quoth forget": "“Forget”",
     "quoth index": "“Finish indexing” in Search",

@@ -11,10 +11,11 @@ from quoth.concurrency import together
 from quoth.document.blocks import Blocks, sentences_of
 from quoth.document.markdown import as_text
 from quoth.handoffs import Brief, Depth, Result
+from quoth.library import Library
 from quoth.records.documents import Evidence
 from quoth.records.notes import Hit, as_the_users
 from quoth.retrieval.ledger import Ledger
-from quoth.retrieval.queries import is_open_ended, keywords
+from quoth.retrieval.queries import is_open_ended, keywords, sure_names
 from quoth.team.allotment import ROOM, allot
 from quoth.team.context import RunContext
 from quoth.team.editor import Editor
@@ -58,11 +59,18 @@ async def answer(context: RunContext) -> Result:
     else:
         recalled = await _recall(context, conversation, recall)
         meant, found = recalled.question, await _write(context, conversation, recalled)
-    notes = (
-        [] if conversation.enquiry.sources else await asyncio.to_thread(own_words, library, meant)
-    )
+    notes = await asyncio.to_thread(_from_notes, library, conversation, meant)
     result = _result(context, conversation, meant, found, notes)
     return alerted(result, await notices_in(context, result.evidence))
+
+
+def _from_notes(library: Library, conversation: Conversation, meant: str) -> list[Hit]:
+    """A note on whom the question names need not say what the report is about."""
+    asked = conversation.question
+    if conversation.enquiry.sources:
+        return []
+    found = own_words(library, meant)
+    return found or (own_words(library, asked) if asked != meant and sure_names(asked) else [])
 
 
 def _wants_a_summary(question: str) -> bool:

@@ -27,7 +27,7 @@ def rename(library: Library, report: str | Path, title: str) -> Renamed:
     if not 1 <= len(title := one_line(title)) <= MAX_TITLE_CHARACTERS:
         raise UsageError(f"Give a title of 1 to {MAX_TITLE_CHARACTERS} characters.")
     folder = ReportFolder(library)
-    with _alone(library, path := folder.named(report)):
+    with alone(library, path := folder.named(report)):
         former = folder.title(path.stem)
         change_text(path, lambda text: opening.retitled(text, title))
         if (page := path.with_suffix(".html")).exists() and is_replaceable(page):
@@ -41,7 +41,7 @@ def move(library: Library, report: str | Path, *, back: bool) -> ReportSummary:
         ReportFolder(library, deleted=back).named(report),
         ReportFolder(library, deleted=not back),
     )
-    with _alone(library, path), ExitStack() as undoing:
+    with alone(library, path), ExitStack() as undoing:
         to.folder.mkdir(exist_ok=True)
         files = _files_of(path)
         stems = chain([path.stem], (f"{path.stem}-{n}" for n in count(2)))
@@ -55,7 +55,7 @@ def move(library: Library, report: str | Path, *, back: bool) -> ReportSummary:
 
 def erase(library: Library, report: str | Path) -> ReportSummary:
     deleted, in_use = ReportFolder(library, deleted=True), ReportFolder(library)
-    with _alone(library, path := deleted.named(report)):
+    with alone(library, path := deleted.named(report)):
         summary, versions = deleted.summary(path), []
         # If a new report has taken the name, all else that goes by it is that report's.
         if not in_use.has(path.stem):
@@ -80,7 +80,7 @@ def _files_of(path: Path) -> list[Path]:
 
 
 @contextmanager
-def _alone(library: Library, path: Path) -> Iterator[None]:
+def alone(library: Library, path: Path) -> Iterator[None]:
     try:
         with report_lock(library, path).acquire(timeout=_PATIENCE_SECONDS):
             yield

@@ -121,8 +121,12 @@ def _read_record(path: Path) -> tuple[ReportFacts | None, str]:
         record = json.loads(path.with_suffix(".json").read_bytes())
         cited = {name for sentence in record["sentences"] for name in sentence["evidence"]}
         sources = {item["source"] for item in record["evidence"] if item["id"] in cited}
+        if "verdicts" in record:  # It was checked again after an edit.
+            from quoth.publish.verdicts import counts
+
+            record["counts"] |= counts(path)
         return ReportFacts.model_validate({**record, "sources": len(sources)}), record["language"]
-    except (OSError, ValueError, KeyError, TypeError, RecursionError):
+    except (OSError, UsageError, ValueError, KeyError, TypeError, RecursionError):
         return None, "en"
 
 

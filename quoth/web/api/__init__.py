@@ -2,7 +2,18 @@
 
 from fastapi import APIRouter
 
-from quoth.web.api import archive, drafts, notes, projects, reports, revisions, runs, setup, sources, watches
+from quoth.web.api import (
+    archive,
+    drafts,
+    notes,
+    projects,
+    reports,
+    revisions,
+    runs,
+    setup,
+    sources,
+    watches,
+)
 from quoth.web.failures import PROBLEMS
 
 router = APIRouter(prefix="/api", responses=PROBLEMS)

@@ -53,7 +53,7 @@ def list_parts(path: Found) -> list[Part]:
 
 
 @router.post("/edits")
-async def edit(path: Found, body: EditBody, served: Served) -> Verification:
+async def edit_report(path: Found, body: EditBody, served: Served) -> Verification:
     """Change the Markdown, and check the sentences that differ. Their verdicts are kept."""
     return await served.assistant.edit_report(path, body.old, body.new, at=body.at)
 
@@ -65,12 +65,14 @@ async def list_versions(path: Found, served: Served) -> list[ReportVersion]:
 
 
 @router.get("/versions/{number}/changes")
-async def compare(path: Found, number: int, served: Served, to: int | None = None) -> list[Change]:
+async def compare_versions(
+    path: Found, number: int, served: Served, to: int | None = None
+) -> list[Change]:
     """How version `to`, by default the present one, differs from this one."""
     return list(await served.assistant.compare_versions(path, number, to))
 
 
 @router.post("/versions/{number}/restore")
-async def restore(path: Found, number: int, served: Served) -> ReportVersion:
+async def restore_version(path: Found, number: int, served: Served) -> ReportVersion:
     """Make this version the newest. The one that it replaces is kept too."""
     return await served.assistant.restore_version(path, number)

@@ -40,13 +40,16 @@ async def conversation(request: Request, run: str, served: Served) -> Response:
         answer = await asyncio.to_thread(answer_html, state)
         turns.append(Turn(state, Enquiry.model_validate(each.input), answer))
     about = await asyncio.to_thread(report_of, served.assistant.library, turns[-1].enquiry)
-    is_served = about and about[0].parent == served.assistant.workspace.reports
+    is_served = about and about[0].parent == served.reports.folder and about[0].exists()
+    name = about[0].stem if about and is_served else None
+    title = await asyncio.to_thread(served.reports.title, name) if name else "Conversation"
     return render(
         request,
         "conversation.html",
         turns=turns,
         earlier=runs[start - 1].id if start else None,
         later=runs[-1].id if start + _SHOWN < len(runs) else None,
-        name=about[0].stem if about and is_served else None,
+        name=name,
+        title=title,
         report=about and about[1],
     )

@@ -19,6 +19,7 @@ from quoth.document.sentence import Span
 from quoth.errors import UsageError
 from quoth.labels import Labels
 from quoth.publish.csl import Item, date_parts, item_of, with_ids, year_of
+from quoth.publish.references import site_of
 from quoth.records.documents import Source
 from quoth.text.markup import safe_url
 
@@ -84,7 +85,7 @@ def in_style(name: str, citations: Sequence[Sequence[Cited]], words: Labels) -> 
     """Format each group of sources as one citation, and list them all."""
     style = _load(find_style(name))
     sources = {it.source.url: it.source for group in citations for it in group}
-    items = with_ids(_with_author(item_of(source, words)) for source in sources.values())
+    items = list(map(_with_author, with_ids(item_of(it, words) for it in sources.values())))
     keys = {url: item["id"] for url, item in zip(sources, items, strict=True)}
     is_numeric = style.root.find(f".//{_CSL}category[@citation-format='numeric']") is not None
     if style.root.citation.get("disambiguate-add-year-suffix") == "true":
@@ -141,15 +142,17 @@ def _with_author(item: Item) -> Item:
         item["title"] = f"{item.pop('note')}: {item['title']}"
     if "author" not in item:
         issuer = "container-title" if item["type"] == "webpage" else "publisher"
-        item["author"] = [{"literal": item.pop(issuer, None) or item["title"]}]
-        item["title"] = "" if item["author"][0]["literal"] == item["title"] else item["title"]
+        is_named = item.get(issuer, "") not in ("", site_of(item.get("URL", "")))
+        item["author"] = [{"literal": item.pop(issuer if is_named else "title")}]
     return item
 
 
 def _tell_years_apart(items: list[Item]) -> None:
     """Works that would be cited alike become 2019a and 2019b."""
     alike: dict[tuple[str, str], list[Item]] = {}
-    for item in sorted(items, key=lambda it: (date_parts(it, "issued"), it["title"].casefold())):
+    for item in sorted(
+        items, key=lambda it: (date_parts(it, "issued"), it.get("title", "").casefold())
+    ):
         first = item["author"][0]
         alike.setdefault((first.get("family") or first["literal"], year_of(item)), []).append(item)
     for own in (each for each in alike.values() if each[1:]):

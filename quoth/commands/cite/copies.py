@@ -8,7 +8,7 @@ _RUN = 5
 """So many words in a row are seldom the same by chance, and survive a light edit."""
 _MOST_OF_A_SOURCE = 0.5
 _MUCH_OF_THE_DRAFT = 0.4
-_LONGEST_QUOTATION = 40
+_SHORT_QUOTATION, _LONGEST_QUOTATION = 40, 400
 
 
 class Wording:
@@ -26,7 +26,7 @@ class Wording:
         for at, run in enumerate(_runs(theirs)):
             if run in self._runs:
                 shared[at : at + _RUN] = b"\1" * len(run)
-        needed = max(_LONGEST_QUOTATION, _MUCH_OF_THE_DRAFT * self._length)
+        needed = min(max(_SHORT_QUOTATION, _MUCH_OF_THE_DRAFT * self._length), _LONGEST_QUOTATION)
         return sum(shared) > _MOST_OF_A_SOURCE * len(theirs) or _densest(shared) >= needed
 
 

@@ -66,8 +66,11 @@ def cells(rows: Sequence[Sequence[Sequence[tuple[str, P]]]]) -> Iterator[Piece[P
     top = next((at for at, row in enumerate(grid) if len({it.text for it in row}) > 1), 0)
     is_list = len(grid[top]) == 2 and _is_value(grid[top][1].text)
     columns = [] if is_list else [cell.text for cell in grid[top]]
+    above = None
     for row in filter(None, grid[top + (not is_list) :]):
-        yield from row[: bool(_STOP.search(row[0].text) or not row[1:])]
+        if row[0].letters is not above and (_STOP.search(row[0].text) or not row[1:]):
+            yield row[0]  # It is more than a label, and not merged with the cell above.
+        above = row[0].letters
         for at, cell in enumerate(row[1:], start=1):
             heads = (row[0].text, *columns[at : at + 1])
             yield Piece("cell", cell.letters, tuple(filter(None, heads)))

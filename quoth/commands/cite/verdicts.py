@@ -15,10 +15,10 @@ from quoth.checking.review.known import Known
 from quoth.checking.review.roles import Roles
 from quoth.commands.cite.outcome import Sourced
 from quoth.commands.cite.statements import Statement
-from quoth.document.blocks import Block, Paragraph
+from quoth.document.blocks import Block, Heading, Paragraph
 from quoth.document.claims import Claim
 from quoth.document.excerpts import excerpts
-from quoth.document.sentence import Sentence, Verdict
+from quoth.document.sentence import Sentence, Verdict, plain
 from quoth.records.documents import Evidence, Passage
 from quoth.retrieval.ledger import Ledger
 from quoth.text.sentences import Bounds
@@ -42,15 +42,17 @@ async def judged(roles: Roles, candidates: Candidates) -> list[Sourced] | None:
     """Return the chat model's verdicts, or None if it could not give them."""
     known = Known(Ledger(), _REQUEST)
     blocks: list[Block] = []
-    for _, own in groupby(candidates, key=lambda each: each[0].piece):
-        blocks.append(Paragraph(tuple(_citing(it, passages, known) for it, passages in own)))
-    claims = {statement.text for statement, _ in candidates}
-    above = (it.before for it, _ in candidates if it.before not in claims)
-    before = "\n".join(filter(None, (candidates[0][0].heading, *above)))
+    for heading, section in groupby(candidates, key=lambda each: each[0].heading):
+        blocks += [Heading(plain(heading))] if heading else []
+        for _, own in groupby(section, key=lambda each: each[0].piece):
+            blocks.append(Paragraph(tuple(_citing(it, passages, known) for it, passages in own)))
+    shown = {statement.text for statement, _ in candidates}
+    before = "\n".join(it.before for it, _ in candidates if it.before and it.before not in shown)
     cases = await Judge(roles, known, "draft").judge(tuple(blocks), before)
     if cases is None:
         return None
-    return [_sourced(it, case, known) for (it, _), case in zip(candidates, cases, strict=True)]
+    claims = (case for case in cases if case.claim.form != "heading")
+    return [_sourced(it, case, known) for (it, _), case in zip(candidates, claims, strict=True)]
 
 
 def examined(statement: Statement[Any], passages: Sequence[Passage]) -> Sourced:

@@ -26,14 +26,18 @@ _LONGEST_HEADING = 100
 
 
 class WordDraft:
-    default_style = "ieee"
-
     def __init__(self, data: bytes):
         self._file = docx.Document(io.BytesIO(data))
         remove_citations(self._file)
         self._styles: dict[str, str] = {}
         self._fields: list[str] = []
         """The instructions of the fields that are open. One may span many paragraphs."""
+
+    @property
+    def default_style(self) -> str:
+        """Numbers in brackets, or footnotes if the draft has such numbers of its own."""
+        text = "".join(self._file.element.body.xpath(".//w:t/text()"))
+        return "chicago-notes-bibliography" if re.search(r"\[\d{1,3}[],–-]", text) else "ieee"
 
     def pieces(self) -> Iterator[Piece[Place]]:
         return self._pieces(self._file.element.body)

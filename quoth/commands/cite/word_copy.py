@@ -2,15 +2,13 @@
 
 import copy
 import io
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from docx.document import Document as WordFile
-from docx.enum.style import WD_STYLE_TYPE
 from docx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
 from docx.opc.part import PartFactory, XmlPart
 from docx.oxml.ns import qn
-from docx.text.paragraph import Paragraph
 from docx.text.run import Run
 
 from quoth.commands.cite.marks import Mark, Marks, quoted
@@ -46,8 +44,8 @@ class WordCopy:
 
     def write(self) -> bytes:
         marks = self._marks.marks
-        notes = [self._footnote(it) if self._marks.styled.in_notes else None for it in marks]
-        comments = list(map(self._comment, marks))
+        comments = _appended(_comments(self._file), map(self._comment, marks))
+        notes = self._add_footnotes() if self._marks.styled.in_notes else [None] * len(marks)
         # From the end, so that cutting a run moves no place that is still to come.
         for each in reversed(list(zip(marks, comments, notes, strict=True))):
             self._place(*each)
@@ -56,13 +54,13 @@ class WordCopy:
         self._file.save(content := io.BytesIO())
         return sealed(content.getvalue(), ".docx")
 
-    def _place(self, mark: Mark[Place], comment: int, note: Any) -> None:
+    def _place(self, mark: Mark[Place], comment: int, note: int | None) -> None:
         statement = mark.statement
         last = _ending_at(statement.last)
         _outermost(last, -1).addnext(ending := element("commentRangeEnd", id=comment))
         ending.addnext(element("r", element("commentReference", id=comment)))
         if note is not None:
-            ending.addnext(_tagged(note))
+            ending.addnext(_tagged(_raised(element("footnoteReference", id=note))))
         elif mark.citation and self._marks.follow_the_stop:
             ending.addnext(_tagged(*_runs(mark.citation, last)))
         elif mark.citation:
@@ -72,48 +70,42 @@ class WordCopy:
         first = _starting_at(statement.first)
         _outermost(first, 0).addprevious(element("commentRangeStart", id=comment))
 
-    def _comment(self, mark: Mark[Place]) -> int:
+    def _comment(self, mark: Mark[Place]) -> Any:
         """Each verdict is an author, so that Word colours it and can show or delete it alone."""
         found, verdict = mark.found, getattr(self._words, mark.found.standing)
-        comment = self._file.comments.add_comment(author=f"{_TAG}: {verdict}", initials="Q")
         reason = found.reason if found.failed or found.nature != "stated" else ""
         lines = [[Span(f"{verdict[0].upper()}{verdict[1:]}. ", strong=True), Span(reason)]]
         for passage in found.passages:
             text = passage.with_heads().replace("\t", " | ").replace("\n", " / ")
             url = safe_url(passage.source.url)
             lines += [[*quoted(passage, text, self._words), *([Span(f" · {url}")] if url else [])]]
-        for at, spans in enumerate(lines):
-            paragraph = comment.add_paragraph() if at else comment.paragraphs[0]
-            paragraph._p.extend(_runs(spans))
-        return comment.comment_id
+        paragraphs = (element("p", *_runs(spans)) for spans in lines)
+        return element("comment", *paragraphs, author=f"{_TAG}: {verdict}", initials="Q")
 
-    def _footnote(self, mark: Mark[Place]) -> Any:
-        """Add the citation as a footnote, and return the run that refers to it."""
-        if not mark.citation:
-            return None
-        notes = _footnotes(self._file)
-        notes = add_footnotes_part(self._file).element if notes is None else notes
-        number = max(int(each.get(qn("w:id"))) for each in notes) + 1
-        text = _runs((Span(" "), *mark.citation))
-        paragraph = Paragraph(element("p", _raised(element("footnoteRef")), *text), self._file)
-        self._use_style(paragraph, "footnote text")
-        notes.append(element("footnote", paragraph._p, id=number))
-        return _raised(element("footnoteReference", id=number))
+    def _add_footnotes(self) -> list[int | None]:
+        """Add each citation as a footnote, and return for every mark its footnote's id."""
+        if (part := _footnotes(self._file)) is None:
+            part = add_footnotes_part(self._file).element
+        marks, paragraph = self._marks.marks, self._maker("footnote text")
+        notes = (
+            element("footnote", paragraph(_raised(element("footnoteRef")), *_runs(text)))
+            for text in ((Span(" "), *it.citation) for it in marks if it.citation)
+        )
+        ids = iter(_appended(part, notes))
+        return [next(ids) if it.citation else None for it in marks]
 
     def _list_references(self) -> None:
-        if not (entries := self._marks.styled.references):
-            return
-        title = Span(self._words.references, strong=True)
-        paragraphs = [Paragraph(element("p", *_runs(it)), self._file) for it in ([title], *entries)]
-        self._use_style(paragraphs[0], "Heading 1")
-        body: Any = self._file.element.body
-        body.insert_element_before(_tagged(*(each._p for each in paragraphs)), "w:sectPr")
+        if entries := self._marks.styled.references:
+            title = self._maker("Heading 1")(*_runs([Span(self._words.references, strong=True)]))
+            listed = _tagged(title, *(element("p", *_runs(each)) for each in entries))
+            self._file.element.body.insert_element_before(listed, "w:sectPr")
 
-    def _use_style(self, paragraph: Paragraph, name: str) -> None:
-        """Use the draft's own style of that name, if it has one."""
-        styles: Any = self._file.styles
-        if name in styles and styles[name].type == WD_STYLE_TYPE.PARAGRAPH:
-            paragraph.style = styles[name]
+    def _maker(self, style: str) -> Callable[..., Any]:
+        """Return a maker of paragraphs in the draft's own style of that name, if it has one."""
+        own = [self._file.styles[style].style_id] if style in self._file.styles else []
+        return lambda *runs: element(
+            "p", element("pPr", *(element("pStyle", val=it) for it in own)), *runs
+        )
 
 
 def remove_citations(file: WordFile) -> None:
@@ -123,17 +115,31 @@ def remove_citations(file: WordFile) -> None:
     numbers = {it.get(qn("w:id")) for own in ours for it in own.iter(qn("w:footnoteReference"))}
     notes = _footnotes(file)
     unwanted = [it for it in (() if notes is None else notes) if it.get(qn("w:id")) in numbers]
-    comments: list[Any] = [it for it in file.comments if it.author.startswith(f"{_TAG}: ")]
-    ids = {str(it.comment_id) for it in comments}
+    comments = [it for it in _comments(file) if it.get(qn("w:author"), "").startswith(f"{_TAG}: ")]
+    ids = {it.get(qn("w:id")) for it in comments}
     anchors = body.xpath(".//w:commentRangeStart | .//w:commentRangeEnd | .//w:commentReference")
     unwanted += (it for it in anchors if it.get(qn("w:id")) in ids)
-    for each in (*unwanted, *ours, *(it._comment_elm for it in comments)):
+    for each in (*unwanted, *ours, *comments):
         each.getparent().remove(each)
 
 
 def _is_unchanged(control: Any) -> bool:
     """Once the user has typed in it, it is theirs."""
     return bool(control.find(f"{qn('w:sdtPr')}/{qn('w:tag')}").get(qn("w:val")) == _tag_of(control))
+
+
+def _appended(part: Any, additions: Iterable[Any]) -> list[int]:
+    """Give each an id of its own. The library would look through all the others every time."""
+    first = max((int(each.get(qn("w:id"), 0)) for each in part), default=0) + 1
+    numbered = dict(enumerate(additions, start=first))
+    for number, each in numbered.items():
+        each.set(qn("w:id"), str(number))
+        part.append(each)
+    return list(numbered)
+
+
+def _comments(file: WordFile) -> Any:
+    return file.comments._comments_elm
 
 
 def _footnotes(file: WordFile) -> Any:

@@ -12,7 +12,7 @@ from quoth.commands.cite.sourcing import Sourcing
 from quoth.commands.cite.statements import Statement
 from quoth.concurrency import all_of
 from quoth.errors import UsageError
-from quoth.events import Activity, Notice, from_threads
+from quoth.events import Notice, from_threads
 from quoth.handoffs import MAX_QUESTIONS, CiteRequest, Plan, Question, Result
 from quoth.labels import labels
 from quoth.publish import write_file
@@ -115,7 +115,7 @@ async def _searched(context: RunContext, web: Web, queries: Sequence[str]) -> li
     pages: list[str] = []
 
     async def search(query: str) -> None:
-        context.emit(Activity(role="researcher", assignment="draft", text=f"search: {query}"))
+        context.emit(Notice(text=f"Searching the web for “{query}”."))
         fetched = await web.search(query, _PAGES_A_QUERY)
         pages.extend(page.source.id for page in fetched.snapshots)
         if fetched.failure:

@@ -13,7 +13,7 @@ from quoth.commands.options import (
 )
 from quoth.events import Emit, Notice, from_threads, ignore
 from quoth.library.notes.parts import NoteParts
-from quoth.records.notes import Forgotten, Graph, Hit, Note, Restored, Revision
+from quoth.records.notes import Forgotten, Graph, Hit, HitKind, Note, Restored, Revision
 
 if TYPE_CHECKING:
     from quoth.commands.add import Added
@@ -28,11 +28,13 @@ class ArchiveMethods(RunMethods):
         since: date | str | None = None,
         source: str | None = None,
         on_event: Emit = ignore,
+        *,
+        kind: HitKind | None = None,
     ) -> list[Hit]:
         """Return notes and evidence from past research, best first, with no chat model or web."""
         memory, day = self.library.memory, read_date(since) if since else None
         emit = from_threads(on_event)
-        hits = await asyncio.to_thread(memory.recall, query, limit, tag, day, source, emit)
+        hits = await asyncio.to_thread(memory.recall, query, limit, tag, day, source, emit, kind)
         if notice := await asyncio.to_thread(lambda: memory.notice):
             on_event(Notice(text=notice))
         return hits
@@ -45,15 +47,11 @@ class ArchiveMethods(RunMethods):
 
     async def note(self, name: str) -> Note:
         """Return the note with this id, title or file name."""
-        return await asyncio.to_thread(self.library.notes.get, name)
+        return await asyncio.to_thread(self.library.notes.read, name)
 
     async def linked_note(self, target: str) -> Note | None:
         """Return the note that `[[target]]` leads to, if there is one."""
-        notes = self.library.notes
-        # Looking through the folder is slow, and is needed only for a file that is new.
-        if not await asyncio.to_thread(notes.store.named, target):
-            await asyncio.to_thread(notes.sync)
-        return next(iter(await asyncio.to_thread(notes.store.named, target)), None)
+        return await asyncio.to_thread(self.library.notes.linked, target)
 
     async def notes_from(self, *runs: str) -> list[Note]:
         """Return the notes that hold the findings of these runs."""

@@ -62,6 +62,8 @@ def show(name: Name, as_json: Json = False) -> None:
     note = call(lambda assistant: assistant.note(name))
     if note.deleted:
         tell(f"This note was deleted. Bring it back with: quoth notes restore {note.id}")
+    for notice in note.notices:
+        tell(f"Warning: {notice}")
     if as_json:
         print_json(note)
     else:

@@ -105,5 +105,6 @@ def _shown(hit: "Hit") -> str:
     if len(text) > _SHOWN_CHARACTERS:
         text = f"{text[:_SHOWN_CHARACTERS].rstrip()}…"
     lines = textwrap.wrap(text if hit.confirmed else f"{text} (unconfirmed)", 96)
-    body = textwrap.indent("\n".join([*lines, f"{hit.source}, {with_age(hit.date)}"]), "  ")
+    lines += (f"{hit.source}, {with_age(hit.date)}", *(f"Warning: {each}" for each in hit.notices))
+    body = textwrap.indent("\n".join(lines), "  ")
     return f"{hit.title}  [{hit.kind} {hit.id}]\n{body}"

@@ -49,6 +49,7 @@ class Rereader:
             return Reread(None, (alert,), fetched.source.id)
         notify = as_notices(from_threads(self.emit))
         found = await asyncio.to_thread(list, new_text(url, before, fetched.text, quotes, notify))
+        await asyncio.to_thread(self.library.notes.heed, [url], found)
         return Reread(fetched, tuple(found))
 
     async def _fetch(self, url: str) -> Snapshot | Alert:

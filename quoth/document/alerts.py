@@ -33,10 +33,14 @@ class Alert(Record):
     def is_unchecked(self) -> bool:
         return self.kind not in ("notice", "addition")
 
+    @staticmethod
+    def name_of(url: str) -> str:
+        """A file goes by its name, since a report may be passed on."""
+        return unquote(url.rpartition("/")[2]) if url.startswith("file:") else url
+
     @property
     def detail(self) -> str:
-        """A file goes by its name, since a report may be passed on."""
-        name = unquote(self.url.rpartition("/")[2]) if self.url.startswith("file:") else self.url
+        name = self.name_of(self.url)
         text = self.text if self.is_unchecked else f"“{self.text}”"
         return f"{name} — {text}" if name else text
 

@@ -6,6 +6,7 @@ from typing import Literal
 
 from quoth.records import Record
 
+HitKind = Literal["note", "evidence"]
 RevisionCause = Literal["research", "file", "editor", "restore", "merge", "collision", "forget"]
 
 
@@ -35,6 +36,8 @@ class Note(Record):
     deleted: bool = False
     text: str
     """The whole file, front matter included."""
+    notices: tuple[str, ...] = ()
+    """For a note that is read by itself: its sources' retractions, and the like."""
 
 
 class Revision(Record):
@@ -54,7 +57,7 @@ class Graph(Record):
 class Hit(Record):
     id: str
     """A note's id, or a source's with the passage's offset. `forget` takes either."""
-    kind: Literal["note", "evidence"]
+    kind: HitKind
     title: str
     text: str
     source: str
@@ -63,6 +66,8 @@ class Hit(Record):
     score: float
     tags: tuple[str, ...] = ()
     confirmed: bool = True
+    notices: tuple[str, ...] = ()
+    """That the source has been retracted, or has new text that may undo this."""
 
 
 def as_the_users(hit: Hit) -> str:

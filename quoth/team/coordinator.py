@@ -26,6 +26,7 @@ from quoth.team.fieldwork import Fieldwork
 from quoth.team.guidance import Guidance, load_guidance
 from quoth.team.learning import learn
 from quoth.team.note_taker import NoteTaker
+from quoth.team.note_taker.completing import completed
 from quoth.team.notices import alerted, notices_in
 from quoth.team.roll_call import call_roll
 
@@ -88,7 +89,8 @@ class Coordinator:
         alerts = await self._alerts(manuscript, name)
         report = self._report(manuscript, fieldwork).model_copy(update={"alerts": alerts})
         path = self._library.workspace.reports / f"{name}.md"
-        result = await deliver(self._context, report, path, self._brief.formats, noting.result())
+        drafts = await asyncio.to_thread(completed, noting.result(), report, material.evidence)
+        result = await deliver(self._context, report, path, self._brief.formats, drafts)
         return alerted(result, alerts)
 
     async def _alerts(self, manuscript: Manuscript, name: str) -> tuple[Alert, ...]:

@@ -121,6 +121,7 @@ def _file(
     library.memory.remember(item.passage for item in report.evidence)
     for draft in drafts:
         library.notes.file(draft, evidence, run=report.run, report=name, language=report.language)
+    library.notes.heed(item.passage.source.url for item in report.evidence)
     return tuple(map(library.notes.path, library.notes.filed_by(report.run)))
 
 

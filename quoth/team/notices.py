@@ -48,6 +48,7 @@ async def notices_in(context: RunContext, cited: Iterable[Evidence]) -> tuple[Al
     except TimeoutError:
         context.fall_short(context.budget.out_of_time().shortfall)
         return ()
+    await asyncio.to_thread(context.library.notes.heed, (each[0] for each in changed), alerts)
     return tuple(alert for alert in alerts if alert.kind == "notice")
 
 

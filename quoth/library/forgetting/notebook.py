@@ -114,6 +114,7 @@ class Notebook:
             self._store.record(note.id, note.file, page, "forget")
         else:
             self._notes.mirror.write(note.id, note.file, page, "forget")
+        change("DELETE FROM note_keys WHERE note = ? AND kind = 'former'", note.id)
         if note.deleted:
             self._store.mark_deleted(note.id)
 

@@ -5,6 +5,7 @@ import time
 from collections.abc import Collection, Iterable, Sequence
 from datetime import date, datetime
 from itertools import islice
+from typing import Literal
 
 from quoth.errors import QuothError, UsageError
 from quoth.events import Emit, Progress, as_notices, ignore
@@ -21,7 +22,7 @@ from quoth.library.notes.mirror import Mirror
 from quoth.library.notes.store import NoteStore
 from quoth.library.snapshots import Snapshots
 from quoth.records.documents import Passage, Snapshot
-from quoth.records.notes import Hit
+from quoth.records.notes import Hit, HitKind
 from quoth.retrieval.models.embedder import Embedder, load_embedder
 from quoth.retrieval.models.onnx_model import Floats
 from quoth.settings.memory import MemorySettings
@@ -29,6 +30,11 @@ from quoth.settings.memory import MemorySettings
 MAX_QUERY_CHARACTERS = 10_000
 MAX_HITS = 200
 
+_ONLY: dict[HitKind | None, Literal["note", "source"] | None] = {
+    None: None,
+    "note": "note",
+    "evidence": "source",
+}
 _SHORTLIST = 60
 _EMBEDDING_BATCH = 8
 # How many entries, by what is searched: under a second's work. Researchers do not wait at all.
@@ -127,6 +133,7 @@ class Memory:
         since: date | None = None,
         source: str | None = None,
         emit: Emit = ignore,
+        kind: HitKind | None = None,
     ) -> list[Hit]:
         """Return the notes and passages that bear on the query, best first."""
         if not query.strip() or len(query) > MAX_QUERY_CHARACTERS:
@@ -135,7 +142,8 @@ class Memory:
             raise UsageError(f"Ask for 1 to {MAX_HITS} results.")
         self._mirror.sync()
         self._entries.refresh_sources()
-        found = self._search(query, limit, Scope(tag=tag, since=since, source=source), emit)
+        scope = Scope(only=_ONLY[kind], tag=tag, since=since, source=source)
+        found = judged(query, *self._search(query, limit, scope, emit))
         return list(islice(hits(self._archive, found), limit))
 
     def passages(
@@ -159,10 +167,12 @@ class Memory:
             among=among,
             without=without,
         )
-        return [passage_of(row) for row, _ in self._search(query, limit, scope)[:limit]]
+        # Not judged: a run ranks what it is given with all else that it reads.
+        found, _ = self._search(query, limit, scope)
+        return [passage_of(row) for row, _ in found[:limit]]
 
     def related_notes(self, query: str, limit: int) -> list[str]:
-        found = self._search(query, limit, Scope(only="note"))
+        found, _ = self._search(query, limit, Scope(only="note"))
         return list(dict.fromkeys(row["note"] for row, _ in found))[:limit]
 
     def likeness(self, text: str, others: Sequence[str]) -> list[float]:
@@ -172,11 +182,14 @@ class Memory:
             return [0.0] * len(others)
         return list(map(float, embedder.embed(others) @ embedder.embed([text])[0]))
 
-    def _search(self, query: str, limit: int, scope: Scope, emit: Emit = ignore) -> Found:
+    def _search(
+        self, query: str, limit: int, scope: Scope, emit: Emit = ignore
+    ) -> tuple[Found, dict[int, float]]:
+        """Return the entries, best first, and the cosine of each that has a vector."""
         if scope.only != "source":
             self._entries.refresh_notes()
         if not self._rows(scope, None):
-            return []
+            return [], {}
         length = max(_SHORTLIST, 3 * limit)
         keywords = KeywordQuery(self._archive, query)
         shortlist = set(keywords.shortlist(scope, length))
@@ -191,8 +204,7 @@ class Memory:
         scores = fuse(keywords.scores(shortlist), meaning)
         found = [(row, scores[row["id"]]) for row in self._rows(scope, scores)]
         found.sort(key=lambda item: (-item[1], item[0]["id"]))
-        # A run ranks what it is given with all else that it reads.
-        return found if scope.only else judged(query, found, meaning)
+        return found, meaning
 
     def _nearest(self, vector: Floats, scope: Scope, limit: int) -> list[int]:
         if scope == Scope():

@@ -10,6 +10,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from quoth.library.archive import Archive, array, decoding, moment
+from quoth.library.notes.page import NotePage
 from quoth.library.notes.statements import statements_of
 from quoth.library.notes.store import NoteStore
 from quoth.library.snapshots import Snapshots, source_of
@@ -191,9 +192,12 @@ def _passage_entry(passage: Passage) -> _Entry:
 
 def _note_entries(note: Note) -> Iterator[_Entry]:
     day = note.updated.date()
-    # The title stands alone too, so that a note is found by its subject and its tags.
-    yield _Entry(None, str(day), 0, note.title, ", ".join(note.tags), json.dumps({"title": True}))
-    for statement in statements_of(note.text):
+    page = NotePage(note.text)
+    # The title stands alone too, so that a note is found by its subject, aliases and tags.
+    names = ", ".join((*(each for each in page.aliases if each != note.title), *note.tags))
+    yield _Entry(None, str(day), 0, note.title, names, json.dumps({"title": True}))
+    properties = "; ".join(f"{name}: {value}" for name, value in page.properties.items())
+    for statement in (*statements_of(note.text), Statement(text=properties)):
         cited = statement.citations[0] if statement.citations else None
         structure = json.dumps({"confirmed": statement.confirmed})
         for text in _pieces(statement):

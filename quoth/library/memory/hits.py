@@ -9,6 +9,7 @@ from quoth.library.archive import Archive
 from quoth.library.memory.entries import passage_of
 from quoth.library.notes.statements import statements_of
 from quoth.library.notes.store import NoteStore
+from quoth.library.notices import Notices
 from quoth.records.notes import Hit, Note
 
 _PASSAGES_PER_SOURCE = 3
@@ -22,9 +23,14 @@ def hits(archive: Archive, found: Iterable[tuple[sqlite3.Row, float]]) -> Iterat
         shown[origin] += 1
         if not row["note"]:
             if shown[origin] <= _PASSAGES_PER_SOURCE:
-                yield _evidence(row, score)
+                yield _with_notices(archive, _evidence(row, score))
         elif shown[origin] == 1 and (note := NoteStore(archive).get(row["note"])):
-            yield _note(note, row, score, (archive.workspace.notes / note.file).as_uri())
+            own_url = (archive.workspace.notes / note.file).as_uri()
+            yield _with_notices(archive, _note(note, row, score, own_url))
+
+
+def _with_notices(archive: Archive, hit: Hit) -> Hit:
+    return hit.model_copy(update={"notices": Notices(archive).told([hit.source])})
 
 
 def _evidence(row: sqlite3.Row, score: float) -> Hit:

@@ -1,18 +1,23 @@
 """The notebook: Markdown files that belong to the user, with their history in the archive."""
 
 import builtins
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from quoth.document.alerts import Alert
 from quoth.errors import ConflictError, NotFoundError, UsageError
 from quoth.handoffs import NoteDraft
+from quoth.labels import labels
 from quoth.library.archive import Archive
+from quoth.library.notes import links
 from quoth.library.notes.folder import free_name
 from quoth.library.notes.mirror import Mirror, new_id
 from quoth.library.notes.page import NotePage, tidy_tags, tidy_title
 from quoth.library.notes.statements import statements_of, with_mark
 from quoth.library.notes.store import TAGGED, NoteStore
+from quoth.library.notices import Notices
 from quoth.records import now
 from quoth.records.documents import Evidence
 from quoth.records.notes import Citation, Graph, Note, Revision, RevisionCause
@@ -23,13 +28,6 @@ if TYPE_CHECKING:
 
 _GIST_STATEMENTS = 3
 _GIST_CHARACTERS = 200
-_LINKS = """
-    SELECT DISTINCT link.note AS origin, name.note AS target FROM note_keys AS name
-    CROSS JOIN note_keys AS link ON link.kind = 'link' AND link.key = name.key
-    JOIN notes AS here ON here.id = link.note JOIN notes AS there ON there.id = name.note
-    WHERE name.kind IN ('name', 'file') AND link.note <> name.note
-    AND NOT here.deleted AND NOT there.deleted
-"""
 
 
 class EditCollisionError(ConflictError):
@@ -86,6 +84,12 @@ class Notes:
             raise UsageError(f"Several notes are called {name!r}: {choices}. Give an id.")
         return found[0]
 
+    def read(self, name: str) -> Note:
+        """Return the note with all that its reader must be told."""
+        note = self.get(name)
+        cited = (each.url for said in statements_of(note.text) for each in said.citations)
+        return note.model_copy(update={"notices": Notices(self._archive).told(cited)})
+
     def path(self, note: Note) -> Path:
         return self._archive.workspace.notes / note.file
 
@@ -114,12 +118,26 @@ class Notes:
             self.store, self.mirror, self._memory(), draft, evidence, run, report, language
         ).file()
 
-    def mark(self, url: str, applies: Callable[[Citation], bool], mark: str) -> None:
-        """Put a word of warning on the statements that have such a citation of `url`."""
+    def heed(self, urls: Iterable[str], alerts: Iterable[Alert] = ()) -> None:
+        """Keep the notices among `alerts`. Mark what quotes these sources while theirs stand."""
+        if not self._archive.is_writable:
+            return
+        notices = Notices(self._archive)
+        notices.put(alerts)
+        found = sorted(notices.on(urls), key=lambda each: each.stands)
+        for (url, label), stands in {(it.url, it.label): it.stands for it in found}.items():
+            mark = getattr(labels(self._archive.fact("language") or "en"), label)
+            self.mark(url, partial(_cites, url), mark, holds=stands)
+
+    def mark(
+        self, url: str, applies: Callable[[Citation], bool], mark: str, *, holds: bool = True
+    ) -> None:
+        """Put a warning on the statements that have such a citation of `url`, or take it off."""
         with self.mirror.editing():
             for note in self.store.citing([url]):
                 if not note.deleted:
-                    self._replace(note, NotePage(with_mark(note.text, applies, mark)), "research")
+                    marked = with_mark(note.text, applies, mark, holds=holds)
+                    self._replace(note, NotePage(marked), "research")
 
     def filed_by(self, run: str) -> builtins.list[Note]:
         """Return the notes that hold a run's findings, even if they held them before it."""
@@ -140,7 +158,10 @@ class Notes:
             note = self.get(id)
             page = page if page.head else NotePage(note.text).with_body(f"\n{page.text}")
             if base_revision in (None, note.revision):
-                return self._replace(note, page.with_title(title), "editor")
+                saved = self._replace(note, page.with_title(title), "editor")
+                if saved.title != note.title:
+                    self._relink(saved, note.title)
+                return saved
             kept_as = self.store.next_revision(note.id)
             self.store.add_revision(note.id, kept_as, page.with_title(title).text, "collision")
         raise EditCollisionError(note, kept_as)
@@ -162,19 +183,21 @@ class Notes:
                 )
             return self._replace(note, NotePage(texts[chosen]), "restore")
 
+    def linked(self, target: str) -> Note | None:
+        """Return the note that `[[target]]` leads to, even a deleted one."""
+        self.sync()
+        return next(iter(self.store.named(target)), None)
+
     def backlinks(self, name: str) -> builtins.list[Note]:
-        return self.store.where(
-            f"id IN (SELECT origin FROM ({_LINKS} AND name.note = ?)) ORDER BY title",
-            self.get(name).id,
-        )
+        self.sync()
+        return links.linking_to(self.store, self.get(name))
 
     def graph(self, *, fresh: bool = True) -> Graph:
         """A caller that has just read the folder can save a second scan with `fresh=False`."""
         if fresh:
             self.sync()
         titles = self._archive.rows("SELECT id, title FROM notes WHERE NOT deleted")
-        links = self._archive.rows(_LINKS)
-        return Graph(titles=dict(map(tuple, titles)), links=tuple(map(tuple, links)))
+        return Graph(titles=dict(map(tuple, titles)), links=tuple(links.all_links(self.store)))
 
     def tags(self, *, fresh: bool = True) -> dict[str, int]:
         """Return how many notes have each tag, the commonest first."""
@@ -185,6 +208,13 @@ class Notes:
             WHERE kind = 'tag' AND NOT deleted GROUP BY key ORDER BY 2 DESC, key"""
         )
         return dict(map(tuple, rows))
+
+    def _relink(self, note: Note, old_title: str) -> None:
+        """Another note may take the old title, so links go by the file and show the new one."""
+        keys = links.keys_to(self.store, note)
+        for other in links.linking_to(self.store, note):
+            page = NotePage(other.text).relinked(keys, note.file, old_title, note.title)
+            self._replace(other, page, "editor")
 
     def _create(self, title: str, page: NotePage) -> Note:
         note_id, file = new_id(), free_name(self._archive.workspace.notes, title)
@@ -197,3 +227,7 @@ class Notes:
         taken = note.deleted and self.path(note).exists()
         file = free_name(self._archive.workspace.notes, note.title) if taken else note.file
         return self.mirror.write(note.id, file, page, cause)
+
+
+def _cites(url: str, citation: Citation) -> bool:
+    return citation.url == url

@@ -57,8 +57,9 @@ class NoteAccess:
         )
         if first is None or first["cause"] != "research":
             return None
-        title = NotePage(first["text"]).title or ""
-        return note.model_copy(update={"title": title, "text": first["text"], "tags": ()})
+        page = NotePage(first["text"])
+        filed = {"title": page.title or "", "text": page.text, "tags": tuple(page.tags)}
+        return note.model_copy(update=filed)
 
     def _knew_no_more(self, run: str) -> bool:
         if run not in self._writers:

@@ -64,7 +64,9 @@ class Filing:
 
     @cached_property
     def _statements(self) -> list[Statement]:
-        return list(filter(None, (statement_of(s, self.evidence) for s in self.draft.statements)))
+        words = labels(self.language)
+        made = (statement_of(each, self.evidence, words) for each in self.draft.statements)
+        return list(filter(None, made))
 
     @cached_property
     def _passages(self) -> list[Passage]:

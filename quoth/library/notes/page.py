@@ -9,6 +9,7 @@ import unicodedata
 from collections.abc import Collection, Iterable
 from datetime import date
 from functools import cached_property
+from itertools import chain, islice
 from pathlib import PurePosixPath
 
 from quoth.text.markup import escape, one_line
@@ -16,6 +17,7 @@ from quoth.text.markup import escape, one_line
 MAX_TITLE_CHARACTERS = 200
 _MAX_TAG_CHARACTERS = 60
 _MAX_FRONT_MATTER_CHARACTERS = 10_000
+_MAX_VALUES = 500
 
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n((?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
 _HEADING = re.compile(r"^ {0,3}#[^\S\n]+(\S.*)", re.MULTILINE)
@@ -23,7 +25,12 @@ _FENCED = re.compile(r"^ {0,3}(```|~~~).*?(?:^ {0,3}\1|\Z)", re.MULTILINE | re.D
 _ESCAPED_OR_CODE = re.compile(r"\\([!-/:-@\[-`{-~])|(?<!`)(`{1,3})(?!`)(.{1,2000}?)(?<!`)\2(?!`)")
 # Accents that are stored apart, and the vowel signs of Indic scripts and Thai, are not `\w`.
 _TAG = re.compile(r"(?<!\S)#([\w/\u0300-\u036f\u0900-\u0e4e-]+)")
-_LINK = re.compile(r"\[\[([^\[\]|#\n]++)[^\[\]\n]*\]\]")
+_LINK = re.compile(r"\[\[(?!#)([^\[\]|\n]++)(?:\|([^\[\]\n]*))?\]\]")
+# As in [[Note#Heading]] and [[Note#^block]], but not [[C# tips]] or [[Issue #12]].
+_ANCHOR = re.compile(r"(?<=\S)#[\w^].*")
+_FIELD = re.compile(r"^(\w[^:\n]*):(.*\n(?:(?:[ \t]|- ).*\n)*)", re.MULTILINE)
+_HASH_OF_A_TAG = re.compile(r"(?<=[\s,\[])#(?=[^\s#])")
+_NOT_PROPERTIES = ("id", "title", "tags", "aliases", "created", "cssclasses", "quoth-revision")
 _REVISION = "quoth-revision"
 
 
@@ -67,8 +74,14 @@ class NotePage:
 
     @property
     def links(self) -> list[str]:
-        targets = _LINK.findall(f"{self._front_matter}\n{self._prose}")
-        return list(dict.fromkeys(map(name_key, targets)))
+        found = _LINK.findall(f"{self._front_matter}\n{self._prose}")
+        return list(dict.fromkeys(link_key(target) for target, _ in found))
+
+    @property
+    def properties(self) -> dict[str, str]:
+        """The user's own fields, as text."""
+        own = (name for name in self._fields if name not in _NOT_PROPERTIES)
+        return {name: text for name in own if (text := ", ".join(self._values(name)))}
 
     @property
     def content(self) -> str:
@@ -105,6 +118,25 @@ class NotePage:
         tags = [tag for tag in self._listed_tags() if tag not in dropped_tags]
         return page if tags == self._listed_tags() else page._with_field("tags", tags)
 
+    def relinked(self, keys: Collection[str], file: str, old: str, new: str) -> "NotePage":
+        """Of the links with one of `keys`, send those that bear the `old` title to `file`."""
+        prose = self.head + _ESCAPED_OR_CODE.sub(lambda it: " " * len(it[0]), self._unfenced)
+        text = self.text
+        for link in reversed(list(_LINK.finditer(prose))):
+            target, shown = text[slice(*link.span(1))], text[slice(*link.span(2))]
+            is_titled = name_key(shown or _ANCHOR.sub("", target)) in map(
+                name_key, (old, _label(old))
+            )
+            if link_key(target) in keys and (is_titled or link_key(target) == name_key(old)):
+                # In a table, the bar is escaped.
+                after = "".join(_ANCHOR.findall(target.rstrip("\\"))) + "\\" * _is_in_row(
+                    text, link.start()
+                )
+                label = _label(new) if is_titled else shown
+                place = PurePosixPath(file).with_suffix("")
+                text = f"{text[: link.start()]}[[{place}{after}|{label}]]{text[link.end() :]}"
+        return NotePage(text)
+
     def with_body(self, body: str) -> "NotePage":
         return NotePage(f"{self.head}{body}".strip("\n") + "\n")
 
@@ -120,16 +152,19 @@ class NotePage:
 
     @cached_property
     def _fields(self) -> dict[str, object]:
-        import yaml
-
         if not 0 < len(self._front_matter) <= _MAX_FRONT_MATTER_CHARACTERS:
             return {}
-        try:
-            # The base loader builds only strings, lists and maps, so `no` and `007` stay text.
-            fields = yaml.load(self._front_matter, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
-        except (yaml.YAMLError, RecursionError, UnicodeError):
-            return {}
-        return {k.lower(): v for k, v in fields.items()} if isinstance(fields, dict) else {}
+        # To YAML, the hash of `#home` would begin a comment.
+        text = _FIELD.sub(
+            lambda it: _HASH_OF_A_TAG.sub("", it[0]) if it[1].lower() == "tags" else it[0],
+            self._front_matter,
+        )
+        fields = _read_fields(text)
+        if not fields and not _FIELD.sub("", text).strip():
+            # A field that is not YAML is taken as it is written, and spoils no other.
+            for field in _FIELD.finditer(text):
+                fields |= _read_fields(field[0]) or {field[1].lower(): field[2]}
+        return fields
 
     @cached_property
     def _unfenced(self) -> str:
@@ -144,14 +179,12 @@ class NotePage:
         return _HEADING.search(self._unfenced)
 
     def _values(self, name: str) -> list[str]:
-        value = self._fields.get(name)
-        values = value if isinstance(value, list) else [value]
-        return [item.strip() for item in values if isinstance(item, str) and item.strip()]
+        return list(filter(None, map(str.strip, _texts(self._fields.get(name)))))
 
     def _listed_tags(self) -> list[str]:
         tags = self._values("tags")
         is_list = isinstance(self._fields.get("tags"), list)
-        return tags if is_list else re.findall(r"[^\s,;，]+", " ".join(tags))
+        return tags if is_list else re.findall(r"[^\s,;，\[\]]+", " ".join(tags))
 
     def _with_field(self, name: str, value: object) -> "NotePage":
         """Replace a field that is there. Front matter that we cannot read is left alone."""
@@ -185,11 +218,42 @@ def name_key(name: str) -> str:
     return folded.rstrip("\\").removesuffix(".md")
 
 
+def link_key(target: str) -> str:
+    return name_key(_ANCHOR.sub("", target))
+
+
 def wiki_link(file: str, title: str) -> str:
-    # Nothing can be escaped inside a link, so what Markdown would act on is left out.
-    shown = one_line(re.sub(r"[\[\]|<>`*\\#]|://", " ", title))
-    target = PurePosixPath(file).with_suffix("")
+    shown, target = _label(title), PurePosixPath(file).with_suffix("")
     return f"[[{target}|{shown}]]" if shown else f"[[{target}]]"
+
+
+def _label(title: str) -> str:
+    """Nothing can be escaped inside a link, so what Markdown would act on is left out."""
+    return one_line(re.sub(r"[\[\]|<>`*\\]|(?<!\w)#|://", " ", title))
+
+
+def _is_in_row(text: str, at: int) -> bool:
+    return text.startswith("|", text.rfind("\n", 0, at) + 1)
+
+
+def _read_fields(text: str) -> dict[str, object]:
+    import yaml
+
+    try:
+        # The base loader builds only strings, lists and maps, so `no` and `007` stay text.
+        fields = yaml.load(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
+    except (yaml.YAMLError, RecursionError, UnicodeError):
+        return {}
+    return {k.lower(): v for k, v in fields.items()} if isinstance(fields, dict) else {}
+
+
+def _texts(value: object) -> list[str]:
+    """To YAML, a bare `[[link]]` is a list in a list. Its aliases can make deeper ones endless."""
+    values = [value]
+    for _ in range(3):
+        inner = (it if isinstance(it, list) else [it] for it in values)
+        values = list(islice(chain.from_iterable(inner), _MAX_VALUES))
+    return [each for each in values if isinstance(each, str)]
 
 
 def _tag_words(text: str) -> list[str]:

@@ -23,6 +23,11 @@ class NoteParts:
         return self._page.content
 
     @property
+    def details(self) -> dict[str, str]:
+        """The user's own properties, as text."""
+        return self._page.properties
+
+    @property
     def findings(self) -> list[str]:
         """The confirmed statements that cite a source, as plain text."""
         said = statements_of(self._page.text)

@@ -20,7 +20,7 @@ from quoth.text.markup import escape, link
 # A list item with the lines indented below it, or a paragraph.
 _BLOCK = re.compile(r"^[-*+] .*(?:\n[ \t]+\S.*)*|^.*\S.*(?:\n(?![-*+] ).*\S.*)*", re.MULTILINE)
 _REFERENCE = re.compile(r"(?:\[(.*)\]\(([^\s()]+)\)|(.*)), (\d{4}-\d\d-\d\d)")
-_MARK = re.compile(r" \*\([^()]{1,40}\)\*$")
+_MARK = re.compile(r"(?: \*\([^()]{1,80}\)\*){1,4}$")
 _LABEL = r"\*\*[^*\n]+[:：]\*\*"
 _LINK = r" (?:· )?\[\[[^\[\]\n]+\]\]"
 _LABEL_AND_LINKS = re.compile(rf"{_LABEL}(?:{_LINK})*\s*")
@@ -81,11 +81,16 @@ def bare(line: str) -> str:
     return _MARK.sub("", re.sub(r"^[\s>]*(?:[-*+] )?", "", line).rstrip())
 
 
-def with_mark(text: str, applies: Callable[[Citation], bool], mark: str) -> str:
-    """Return `text` with `mark` on each statement that has such a citation."""
+def with_mark(
+    text: str, applies: Callable[[Citation], bool], mark: str, *, holds: bool = True
+) -> str:
+    """Return `text` with `mark` on each statement that has such a citation, or off it."""
+    written = f" *({mark})*"
     for statement, start, end in reversed(list(read(text))):
-        if any(map(applies, statement.citations)):
-            text = text[:start] + _marked(text[start:end], statement, mark) + text[end:]
+        block = text[start:end]
+        if any(map(applies, statement.citations)) and (written in block) != holds:
+            block = _marked(block, statement, mark) if holds else block.replace(written, "")
+            text = text[:start] + block + text[end:]
     return text
 
 
@@ -94,7 +99,7 @@ def _marked(block: str, statement: Statement, mark: str) -> str:
     own = [at for at, line in enumerate(_bare_lines(block)) if line and not citation_in(line)]
     if not own:
         return render(statement.model_copy(update={"confirmed": False}), mark)
-    lines[own[-1]] = f"{_MARK.sub('', lines[own[-1]].rstrip())} *({mark})*"
+    lines[own[-1]] = f"{lines[own[-1]].rstrip()} *({mark})*"
     return "\n".join(lines)
 
 

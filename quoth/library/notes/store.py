@@ -7,14 +7,16 @@ from pathlib import PurePosixPath
 from typing import Literal
 
 from quoth.library.archive import Archive, array, decoding, moment
-from quoth.library.notes.page import NotePage, name_key, tidy_title
+from quoth.library.notes.page import NotePage, link_key, name_key, tidy_title
 from quoth.library.notes.statements import statements_of
 from quoth.records import now
 from quoth.records.notes import Note, Revision, RevisionCause
 
 # The first four describe the current text. The others add up over a note's life, so that links
 # outlive a rename, and a statement that the user struck out is not filed again.
-KeyKind = Literal["name", "subject", "tag", "link", "file", "wording", "quote", "passage"]
+KeyKind = Literal["name", "subject", "tag", "link", "former", "file", "wording", "quote", "passage"]
+NAMES = "('name', 'file', 'former')"
+_ALIAS = 3
 # The notes that have the first parameter as a tag, or a tag nested below it.
 TAGGED = """SELECT note FROM note_keys
     WHERE kind = 'tag' AND (key = ?1 OR key > ?1 || '/' AND key < ?1 || '0')"""
@@ -59,13 +61,27 @@ class NoteStore:
         )
 
     def named(self, name: str) -> list[Note]:
-        """Return the notes with that id, file name, title or alias. Deleted ones come last."""
-        key = name_key(name.strip().removeprefix("[[").removesuffix("]]").partition("|")[0])
-        return self.where("id = ?", name.strip()) or self.where(
-            """id IN (SELECT note FROM note_keys WHERE kind IN ('name', 'file') AND key IN (?, ?))
-            ORDER BY deleted, updated DESC""",
-            *(key, name_key(name)),
+        """Return the notes with that id, file name, title or alias, or else that once had it.
+
+        The one that a link leads to comes first, and a deleted one only if no other fits.
+        """
+        if found := self.where("id = ?", name.strip()):
+            return found
+        target = name.strip().removeprefix("[[").removesuffix("]]").partition("|")[0]
+        keys = list(dict.fromkeys((name_key(name), name_key(target), link_key(target))))
+        rows = self.archive.rows(
+            f"""SELECT * FROM note_keys CROSS JOIN current_notes ON id = note WHERE kind IN {NAMES}
+            AND key IN (SELECT value FROM json_each(?)) ORDER BY updated DESC""",
+            array(keys),
         )
+
+        def claim(row: sqlite3.Row) -> tuple[int, int, bool, int]:
+            near = distance(row["key"], row["kind"], row["file"], row["title"])
+            return row["deleted"], keys.index(row["key"]), near > _ALIAS, near
+
+        rows.sort(key=claim)
+        alike = (row for row in rows if claim(row)[:3] == claim(rows[0])[:3])
+        return list({row["id"]: _note(row) for row in alike}.values())
 
     @decoding("revision of a note")
     def history(self, note_id: str) -> list[Revision]:
@@ -118,12 +134,18 @@ class NoteStore:
         )
 
     def describe(self, note: Note) -> None:
+        keys = _keys(note)
+        self.archive.change(
+            """UPDATE OR IGNORE note_keys SET kind = 'former' WHERE note = ? AND kind = 'name'
+            AND key NOT IN (SELECT value FROM json_each(?))""",
+            *(note.id, array(keys["name"])),
+        )
         self.archive.change(
             "DELETE FROM note_keys WHERE note = ? AND kind IN ('name', 'subject', 'tag', 'link')",
             note.id,
         )
-        for kind, keys in _keys(note).items():
-            self.add_keys(note.id, kind, keys)
+        for kind, own in keys.items():
+            self.add_keys(note.id, kind, own)
         self.remember_statements(note.id, note.text)
 
     def remember_statements(self, note_id: str, text: str) -> None:
@@ -134,12 +156,19 @@ class NoteStore:
         self.add_keys(note_id, "quote", set().union(*map(fingerprints.of_quotes, sourced)))
 
 
+def distance(key: str, kind: str, file: str, title: str) -> int:
+    """Rank a note's claim to a key: its path, its file's name, its title, an alias, an old name."""
+    path = PurePosixPath(file).with_suffix("")
+    present = [name_key(each) for each in (str(path), path.name, title)]
+    return present.index(key) if key in present else _ALIAS if kind == "name" else _ALIAS + 1
+
+
 def _keys(note: Note) -> dict[KeyKind, Iterable[str]]:
     from quoth.library.notes import fingerprints
 
     page, file = NotePage(note.text), PurePosixPath(note.file).with_suffix("")
     return {
-        "name": map(name_key, [note.title, *page.aliases]),
+        "name": list(map(name_key, [note.title, *page.aliases])),
         "subject": [fingerprints.of_subject(note.title)],
         "tag": note.tags,
         "link": page.links,

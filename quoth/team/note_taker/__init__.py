@@ -29,8 +29,8 @@ from quoth.team.note_taker.rules import has_whole, quoted_notes
 from quoth.team.roles import Team
 
 MAX_NOTES = 8
-_EVIDENCE_TOKENS = 1800
-_OUTPUT_TOKENS = 900
+_EVIDENCE_TOKENS = 3500
+_OUTPUT_TOKENS = 1200
 _RELATED = 4
 _CANDIDATES = 40
 
@@ -46,6 +46,10 @@ Statements = Annotated[list[NoteStatement], Field(min_length=1)]
 class Related(Record):
     title: str
     statements: tuple[str, ...]
+    tags: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        return " ".join((f"{self.title}:", *self.statements, *(f"#{tag}" for tag in self.tags)))
 
 
 class NoteLink(NamedTuple):
@@ -100,7 +104,7 @@ class NoteTaker:
         access = NoteAccess(self._notes.store.archive, brief, self._material.evidence)
         shown = filter(None, map(access.shown, self._notes.related(query, _CANDIDATES)))
         return [
-            Related(title=note.title, statements=self._notes.gist(note))
+            Related(title=note.title, statements=self._notes.gist(note), tags=note.tags)
             for note in islice(shown, _RELATED)
         ]
 
@@ -127,8 +131,7 @@ class NoteTaker:
     def _observe(self, call: Call, result: list[Related] | NoteDraft | NoteLink) -> str:
         if isinstance(result, list):
             self._related += (note.title for note in result)
-            lines = (f"{note.title}: {' '.join(note.statements)}" for note in result)
-            return "\n".join(lines) or "None yet."
+            return "\n".join(map(str, result)) or "None yet."
         if isinstance(result, NoteLink):
             self._links.append(result)
         elif len(self._drafts) == MAX_NOTES:

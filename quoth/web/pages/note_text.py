@@ -4,6 +4,7 @@ import difflib
 import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
+from itertools import pairwise
 from urllib.parse import quote
 
 from markdown_it import MarkdownIt
@@ -12,11 +13,11 @@ from markupsafe import Markup
 
 from quoth.assistant import Assistant
 from quoth.text.markup import parser, printable
+from quoth.web.links import stored
 
-_WIKI_LINK = re.compile(
-    r"\[\[([^\[\]|#\n]{1,300})(?:#[^\[\]|\n]{0,300})?(?:\|([^\[\]\n]{0,300}))?]]"
-)
-_REPORT = re.compile(r"(?:\.\./)*reports/(.+?)(?:\.md)?")
+_WIKI_LINK = re.compile(r"\[\[(?!#)([^\[\]|\n]{1,600})(?:\|([^\[\]\n]{0,300}))?]]")
+_QUOTE = re.compile(r"“(.+)” — $")
+_REPORT = re.compile(r"(?:\.\./)*reports/([^#]+?)(?:\.md)?(?:#.*)?")
 _OPENING_CHARACTERS = 3000
 
 
@@ -28,6 +29,11 @@ def note_html(text: str) -> Markup:
         # The content security policy refuses the inline styles that align a table's columns.
         if alignment := token.attrs.pop("style", None):
             token.attrSet("class", str(alignment).removeprefix("text-align:"))
+        for before, inner in pairwise([token, *(token.children or ())]):
+            # A browser will not follow a link to a file, and its path is the server's own affair.
+            if (url := str(inner.attrGet("href"))).lower().startswith("file:"):
+                quoted = _QUOTE.search(before.content) if before is not token else None
+                inner.attrSet("href", stored(url, quoted[1] if quoted else ""))
     return Markup(markdown.renderer.render(tokens, markdown.options, definitions))
 
 
@@ -54,7 +60,7 @@ def _lines(text: str) -> list[str]:
 
 @cache
 def _markdown() -> MarkdownIt:
-    markdown = parser()
+    markdown = parser(files=True)
     markdown.inline.ruler.before("link", "wiki_link", _wiki_link)
     # The rules are compiled on first use, which two threads must not race to do.
     markdown.render("*ready*")
@@ -66,7 +72,7 @@ def _wiki_link(state: StateInline, silent: bool) -> bool:
     if not found:
         return False
     if not silent:
-        target = found[1].strip()
+        target = found[1].strip().removesuffix("\\")
         report = _REPORT.fullmatch(target)
         name = quote(report[1] if report else target, safe="")
         address = f"/reports/{name}" if report else f"/link?to={name}"

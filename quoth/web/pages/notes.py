@@ -54,7 +54,8 @@ async def note(request: Request, id: str, served: Served) -> Response:
     found = await served.assistant.note(id)
     backlinks = await served.assistant.backlinks(found.id)
     html = await asyncio.to_thread(note_html, found.text)
-    return render(request, "note.html", note=found, html=html, backlinks=backlinks)
+    details = served.assistant.note_parts(found.text).details
+    return render(request, "note.html", note=found, html=html, backlinks=backlinks, details=details)
 
 
 @router.get("/notes/{id}/edit")

@@ -48,6 +48,7 @@ class Result(NamedTuple):
     day: date
     origin: str = ""
     confirmed: bool = True
+    notices: tuple[str, ...] = ()
 
 
 @router.get("/search")
@@ -84,9 +85,9 @@ async def _hits(query: str, filters: Filters, assistant: Assistant, emit: Emit) 
     narrowing = (each.strip() or None for each in (filters.tag, filters.since, filters.source))
     tag, since, source = narrowing
     found = await assistant.recall(
-        query, _HITS * (5 if filters.kind else 1), tag, since, source, emit
+        query, _HITS, tag, since, source, emit, kind=filters.kind or None
     )
-    return [_of_hit(hit, query) for hit in found if filters.kind in ("", hit.kind)][:_HITS]
+    return [_of_hit(hit, query) for hit in found]
 
 
 def _of_report(report: ReportSummary, query: str) -> Result:
@@ -99,7 +100,16 @@ def _of_report(report: ReportSummary, query: str) -> Result:
 
 def _of_hit(hit: Hit, query: str) -> Result:
     excerpt, origin = _excerpt(hit.text, query), site_of(hit.source)
-    return Result(hit.kind, hit.title, links.to_hit(hit), excerpt, hit.date, origin, hit.confirmed)
+    return Result(
+        hit.kind,
+        hit.title,
+        links.to_hit(hit),
+        excerpt,
+        hit.date,
+        origin,
+        hit.confirmed,
+        hit.notices,
+    )
 
 
 def _best_sentence(text: str, query: str) -> tuple[int, int]:

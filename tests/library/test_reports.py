@@ -110,6 +110,8 @@ async def test_deleting_takes_only_the_reports_own_files_and_can_be_undone(assis
         [],
         ["gulls"],
     )
+    with pytest.raises(NotFoundError, match="quoth reports restore gulls"):
+        await assistant.rename_report("gulls", "Birds")
     await assistant.restore_report("gulls")
     assert {path: path.read_bytes() for path in folder.glob("*.*")} == before
 

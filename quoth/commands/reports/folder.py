@@ -3,6 +3,7 @@
 import codecs
 import json
 import os
+import shlex
 import threading
 from contextlib import suppress
 from functools import lru_cache
@@ -42,6 +43,9 @@ class ReportFolder:
             # Path.is_file raises on a name that is too long.
             if path.stem == name and all(map(os.path.isfile, (path, path.with_suffix(".json")))):
                 return path
+        if os.path.isfile(self.folder / DELETED / f"{Path(name).name}.md"):  # noqa: PTH113
+            undo = f"quoth reports restore {shlex.quote(name)}"
+            raise NotFoundError(f"The report {name!r} was deleted. `{undo}` brings it back.")
         raise NotFoundError(
             f"There is no {self._kind} {name!r}. It may have been moved or deleted."
         )
@@ -99,7 +103,8 @@ class ReportFolder:
         except FileNotFoundError:
             return {}
         stamps = {}
-        for name in (file[:-5] for file in entries if file.endswith(".json")):
+        records = (file for file in entries if file.endswith(".json") and file[0] != ".")
+        for name in (file.removesuffix(".json") for file in records):
             # It may have been deleted just now, or be a broken link.
             with suppress(KeyError, FileNotFoundError):
                 text, record = entries[f"{name}.md"].stat(), entries[f"{name}.json"].stat()

@@ -35,11 +35,11 @@ def once_a_row(row: Line) -> Line:
 
 
 def citing_for_code(block: Block, below: Block | None) -> Block:
-    """The words that lead in to a block of code cite for it too."""
+    """The sentence above a block of code cites for it too."""
     if not (isinstance(block, Paragraph) and block.line and isinstance(below, Code)):
         return block
     *rest, last = block.line
-    if last.mark or last.edited or below.sentence.mark or not is_lead_in(last.text):
+    if last.mark or last.edited or below.sentence.mark:
         return block
     both = tuple(sorted({*last.citations, *below.sentence.citations}))
     return replace(block, line=(*rest, last.changed(citations=both)))
@@ -47,7 +47,7 @@ def citing_for_code(block: Block, below: Block | None) -> Block:
 
 def once_a_lead_in(above: Block | None, block: Block) -> Block:
     """A list's item, or a block of code, cites nothing if its lead-in shows all its sources."""
-    lead_in = _lead_in(above)
+    lead_in = _lead_in(above, block)
     if not isinstance(block, Listing | Code) or lead_in is None or lead_in.edited:
         return block
     if isinstance(block, Code):
@@ -76,13 +76,13 @@ def citers(blocks: Iterable[Block], lead_in: Sentence | None = None) -> Iterator
             case Aside(inner):
                 yield from citers(inner)
             case Listing(items):
-                yield from (it for item in items for it in citers(item, _lead_in(above)))
+                yield from (it for item in items for it in citers(item, _lead_in(above, block)))
             case Table(header, rows):
                 for row in (header, *rows):
                     line = tuple(it for cell in row for it in cell)
                     yield from _citers(line, next(filter(_shares, reversed(line)), None))
             case Code(sentence):
-                yield from _citers((sentence,), _lead_in(above))
+                yield from _citers((sentence,), _lead_in(above, block))
         above = block
 
 
@@ -94,9 +94,10 @@ def _citers(line: Line, following: Sentence | None) -> Iterator[Sentence | None]
     return reversed(found)
 
 
-def _lead_in(block: Block | None) -> Sentence | None:
-    last = block.line[-1] if isinstance(block, Paragraph) and block.line else None
-    return last if last and _shares(last) and is_lead_in(last.text) else None
+def _lead_in(above: Block | None, block: Block) -> Sentence | None:
+    last = above.line[-1] if isinstance(above, Paragraph) and above.line else None
+    leads = last and _shares(last) and (isinstance(block, Code) or is_lead_in(last.text))
+    return last if leads else None
 
 
 def _shares(sentence: Sentence) -> bool:

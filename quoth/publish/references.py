@@ -150,9 +150,10 @@ def _page(passage: Passage, words: Labels) -> str:
 
 
 def _headings(passages: Sequence[Passage]) -> str:
+    """A long list would point nowhere. The quotes at the report's end have their own places."""
     nearest = list(dict.fromkeys(filter(None, map(_heading_of, passages))))
-    short = [text for text in nearest if len(text) <= _LONGEST_HEADING][:_MOST_HEADINGS]
-    return "; ".join(short + ["…"] * (short != nearest)) if short else ""
+    is_short = len(nearest) <= _MOST_HEADINGS and all(len(it) <= _LONGEST_HEADING for it in nearest)
+    return "; ".join(nearest) if is_short else ""
 
 
 def _heading_of(passage: Passage) -> str:

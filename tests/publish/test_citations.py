@@ -69,10 +69,10 @@ def test_a_colon_after_bold_words_is_not_escaped():
 
 def test_code_is_cited_by_its_lead_in_and_still_vouched_for():
     sample = report(
-        paragraph(claim("Run this:", "E1")), Code(claim("count()", "E3")), evidence=EVIDENCE
+        paragraph(claim("Run this.", "E1")), Code(claim("count()", "E3")), evidence=EVIDENCE
     )
     markdown = to_markdown(compose(sample))
-    assert "Run this:[^1][^2]\n\n```\ncount()\n```\n\n## " in markdown
+    assert "Run this.[^1][^2]\n\n```\ncount()\n```\n\n## " in markdown
     assert unvouched(read_markdown(markdown, sample)) == []
 
 

@@ -66,7 +66,7 @@ class Editor:
         if self._team.has_model("editor") and self._must_be_shared(shown):
             return await self._by_sections()
         missed = f"Researchers did not find: {'; '.join(gaps)}" if gaps else ""
-        length = f"Unless the request sets a length: at most {material.words:,} words."
+        length = f"Unless the request sets a length: {material.length}."
         prompt = self._prompt(shown, material.outline_so_far, missed, length)
         text = await self._writer("report", self._digest, opens=True).write(
             "report", prompt, max_output

@@ -52,6 +52,13 @@ class Material:
         return self.guidance.preferences.words or _WORDS[self.brief.depth]
 
     @property
+    def length(self) -> str:
+        """A writer who is given only a limit fills it."""
+        most = f"at most {self.words:,} words"
+        is_free = self.brief.depth == "standard" and not self.guidance.preferences.words
+        return f"usually 300 to 550 words, fewer for a lookup, and {most}" if is_free else most
+
+    @property
     def request(self) -> str:
         """All that the user said, against which a sentence about their case is checked."""
         return "\n".join((f"Today: {self.today}", self.brief.topic, *self.brief.questions))

@@ -58,6 +58,11 @@ class Pages:
         self._named.add(canonical(hit.url))
         return await self.get(hit)
 
+    async def get_again(self, hit: SearchResult) -> Snapshot:
+        """Return a page that was asked for by itself, which is worth another try if it failed."""
+        self._loads.forget_failure(canonical(hit.url))
+        return await self.get(hit)
+
     async def abstract(self, hit: SearchResult) -> Snapshot | None:
         """Return a catalogue's abstract, to stand in for a paper that cannot be read."""
         if not (text := tidy(hit.abstract)):

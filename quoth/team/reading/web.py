@@ -93,7 +93,7 @@ class WebCollection:
         return fetched
 
     async def read(self, url: str) -> FetchedPages:
-        return await self._one(url, self._pages.get)
+        return await self._one(url, self._pages.get_again)
 
     async def read_named(self, url: str) -> FetchedPages:
         return await self._one(url, self._pages.get_named)

@@ -7,6 +7,7 @@ where they are used, because a step needs only some, and an offline start should
 import os
 import sys
 import threading
+from contextlib import chdir
 from pathlib import Path
 
 from quoth.retrieval.models.defaults import DEFAULT_MODELS
@@ -48,12 +49,10 @@ def _check_that_hub_answers(name: str, revision: str | None) -> None:
         raise ConnectionError(f"{constants.ENDPOINT} could not be reached.") from error
 
 
-def quantize(kind: str, folder: Path) -> None:
+def quantize(folder: Path) -> None:
     from onnxruntime.quantization import quantize_dynamic
 
     traced = folder / TRACED
-    if kind == "classifier":  # A reranker does as well without, and runs in half the time.
-        _quantize_products_by_block(traced)
     # Weights kept outside the graph are mapped, so those that a run never meets take no memory.
     quantize_dynamic(traced, folder / GRAPH, per_channel=True, use_external_data_format=True)
     for file in folder.glob(f"{TRACED}*"):
@@ -61,14 +60,18 @@ def quantize(kind: str, folder: Path) -> None:
     _attach_vocabulary(folder)
 
 
-def _quantize_products_by_block(path: Path) -> None:
+def quantize_by_block(path: Path) -> None:
     """One scale for a whole tensor turns DeBERTa's verdicts into noise: it has huge outliers."""
+    import onnx
     from onnxruntime.quantization import matmul_nbits_quantizer as nbits
 
     blocks = nbits.DefaultWeightOnlyQuantConfig(bits=8, is_symmetric=True, accuracy_level=_INT8)
-    quantizer = nbits.MatMulNBitsQuantizer(str(path), algo_config=blocks)
-    quantizer.process()
-    quantizer.model.save_model_to_file(str(path))
+    # Each weight is then read only in its turn, from a file that is named relative to the graph.
+    with chdir(path.parent):
+        graph = onnx.load(path.name, load_external_data=False)
+        quantizer = nbits.MatMulNBitsQuantizer(graph, algo_config=blocks)
+        quantizer.process()
+        onnx.save(graph, path.name, save_as_external_data=True, location=f"{path.name}.blocks")
 
 
 def _attach_vocabulary(folder: Path) -> None:
@@ -95,5 +98,7 @@ if __name__ == "__main__":
     step, kind, name, folder = sys.argv[1:]
     if step == "trace":
         trace(kind, name, Path(folder))
+    elif step == "blocks":
+        quantize_by_block(Path(folder) / TRACED)
     else:
-        quantize(kind, Path(folder))
+        quantize(Path(folder))

@@ -72,7 +72,8 @@ def _convert(kind: Kind, name: str, folder: Path) -> None:
     shutil.rmtree(draft, ignore_errors=True)
     draft.mkdir()
     try:
-        for step in ("trace", "quantize"):
+        # A reranker does as well without blocks, and runs in half the time.
+        for step in ("trace", *["blocks"] * (kind == "classifier"), "quantize"):
             _run_step(step, kind, name, draft)
         draft.rename(folder)
         shutil.rmtree(downloads_for(draft), ignore_errors=True)

@@ -75,6 +75,7 @@ def write_graph(kind: str, name: str, folder: Path, **source: Any) -> None:
         network.set_input_embeddings(
             _Vocabulary(network.get_input_embeddings().weight, folder / VOCABULARY)
         )
+        weights = _take_weights(module)
         gc.collect()
         ids = torch.zeros(1, _EXAMPLE_TOKENS, dtype=torch.long)
         inputs = {"input_ids": ids, "token_type_ids": ids.clone()}
@@ -90,7 +91,19 @@ def write_graph(kind: str, name: str, folder: Path, **source: Any) -> None:
             export_params=False,
             do_constant_folding=False,
         )
-    _attach_weights(module.state_dict(), folder / TRACED)
+    _attach_weights(weights, folder / TRACED)
+
+
+def _take_weights(module: Any) -> dict[str, Any]:
+    """Return the weights as they were loaded, and leave in each matrix's place one number.
+
+    Tracing needs only their shapes, but in 32 bits, which would triple a 16-bit model's memory.
+    """
+    weights: dict[str, Any] = module.state_dict()
+    for number, matrix in enumerate(it for it in module.parameters() if it.dim() == 2):
+        # They must differ, or the exporter would take them for one weight.
+        matrix.data = torch.tensor(number / 1e6).expand(matrix.shape)
+    return weights
 
 
 def _attach_weights(weights: dict[str, Any], path: Path) -> None:
@@ -103,7 +116,8 @@ def _attach_weights(weights: dict[str, Any], path: Path) -> None:
     data = path.with_name(f"{path.name}.data")
     with data.open("wb") as file:
         for name in sorted({name for node in graph.node for name in node.input} & weights.keys()):
-            tensor = onnx.numpy_helper.from_array(weights[name].numpy(), name)
+            values = weights[name].float() if weights[name].is_floating_point() else weights[name]
+            tensor = onnx.numpy_helper.from_array(values.numpy(), name)
             if len(tensor.raw_data) > _INLINE_BYTES:
                 place = file.tell(), file.write(tensor.raw_data)
                 onnx.external_data_helper.set_external_data(tensor, data.name, *place)

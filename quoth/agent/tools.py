@@ -116,10 +116,11 @@ def _validate(signature: type[BaseModel], arguments: Json) -> dict[str, Any]:
 
 def _check_against(schema: Json, arguments: Json) -> None:
     from jsonschema import Draft202012Validator
+    from jsonschema.validators import validator_for
     from referencing import Registry
 
     # With an empty registry, a reference in someone else's schema is never fetched.
-    validator = Draft202012Validator(schema, registry=Registry())
+    validator = validator_for(schema, Draft202012Validator)(schema, registry=Registry())
     if faults := [(fault.path, fault.message) for fault in validator.iter_errors(arguments)]:
         raise _wrong_arguments(faults)
 

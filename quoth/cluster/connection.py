@@ -35,6 +35,7 @@ _REMEDIES = {
     RPCStatusCode.NOT_FOUND: "Check QUOTH_TEMPORAL_NAMESPACE, and that the server kept its data.",
     RPCStatusCode.UNAUTHENTICATED: _REFUSED,
     RPCStatusCode.PERMISSION_DENIED: _REFUSED,
+    RPCStatusCode.RESOURCE_EXHAUSTED: "Run fewer topics at once, or raise the namespace's limits.",
     RPCStatusCode.UNIMPLEMENTED: "Use Temporal 1.31 or later, with standalone activities enabled.",
 }
 

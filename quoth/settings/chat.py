@@ -31,6 +31,8 @@ def paired(saved: Mapping[str, str], environment: Mapping[str, str]) -> dict[str
 
 def base_url(url: str) -> str:
     parsed = HttpUrl(url)
+    if "api-version=" in (parsed.query or ""):
+        raise ValueError(f"for Azure, give https://{parsed.host}/openai/v1 and no api-version")
     if parsed.username or parsed.password or parsed.query:
         raise ValueError("a base URL takes no password or query; give the key its own setting")
     return str(parsed).rstrip("/").removesuffix("/chat/completions")

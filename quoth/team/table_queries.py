@@ -12,8 +12,9 @@ from quoth.records.documents import Passage
 from quoth.retrieval.ledger import Ledger
 from quoth.retrieval.table_heads import is_figure
 
-FEWEST_ROWS = 10
+_FEWEST_ROWS = 10
 _TABLES_NAMED = 8
+_SECONDS_TO_READ_AND_RUN = 600
 
 
 class TableQueries:
@@ -27,13 +28,13 @@ class TableQueries:
         for item in self._ledger:
             passage = item.passage
             is_data = passage.source.private or any(map(is_figure, passage.text.split("\t")))
-            if is_data and (grid := self._grid(passage)) and len(grid.blocks) > FEWEST_ROWS:
+            if is_data and (grid := self._grid(passage)) and len(grid.blocks) > _FEWEST_ROWS:
                 sizes.setdefault(id(grid), f"{item.id} ({len(grid.blocks) - 1:,} rows)")
         tool, named = self.tool(), ", ".join(list(sizes.values())[:_TABLES_NAMED])
         return [replace(tool, description=f"{tool.description} Tables: {named}.")] if sizes else []
 
     def tool(self) -> Tool:
-        return Tool.of(self.query_table)
+        return Tool.of(self.query_table, timeout=_SECONDS_TO_READ_AND_RUN)
 
     def query_table(self, id: str, sql: str) -> list[Passage]:
         """Filter, count, total or rank the whole table that a passage is from, of which you may

@@ -58,6 +58,7 @@ async def test_a_call_that_gemini_could_not_form_is_asked_for_again_as_it_was(be
     "busy",
     [
         responds(503, [{"error": {"code": 503, "message": "The model is overloaded."}}]),
+        fails(402, "Try later.", metadata={"limit_source": "openrouter_in_flight_budget"}),
         fails(503, "This model is currently experiencing high demand."),
         streams([{"error": {"message": "Slow down.", "code": "rate_limit_exceeded"}}]),
         streams([{"type": "error", "error": {"type": "overloaded_error", "message": "Later."}}]),
@@ -85,10 +86,58 @@ async def test_openrouters_404_for_a_tool_choice_is_no_wrong_address(bench, mode
     assert model.requests[1].tools and "tool_choice" not in model.requests[1].body
 
 
-async def test_openrouters_moderation_is_no_wrong_key(bench, model):
-    model.add(fails(403, "It requires moderation. Your input was flagged."), SUBMIT)
-    assert "flagged" in (await bench.run("One.")).shortfall.message
+@pytest.mark.parametrize(
+    "filtered",
+    [
+        fails(403, "It requires moderation. Your input was flagged.", metadata={"input": "tools"}),
+        fails(403, "Request blocked: prompt injection patterns detected"),
+        fails(400, "The response was filtered.", code="content_filter", param="prompt"),
+        replies({"content": None}, "content_filter"),
+        says("It reads", finish="RECITATION"),
+        says("The dose is safe. But", finish="content_filter"),
+    ],
+)
+async def test_a_content_filter_costs_one_call_and_is_named(bench, model, filtered):
+    model.add(filtered, SUBMIT)
+    assert "Loosen the provider's content filter" in (await bench.run("One.")).shortfall.message
     assert (await bench.run("Two.")).handoff == "The moon."
+    assert model.requests[0].body | {"messages": []} == model.requests[1].body | {"messages": []}
+
+
+@pytest.mark.parametrize(
+    "spent",
+    [
+        fails(402, "Insufficient credits.", metadata={"limit_source": "openrouter_credits"}),
+        fails(403, "Budget limit exceeded"),
+        fails(429, "Rate limit exceeded: free-models-per-day."),
+    ],
+)
+async def test_openrouters_spent_budgets_are_not_waited_for(bench, model, spent):
+    model.add(spent)
+    with pytest.raises(UsageError, match="Add credit"):
+        await bench.run()
+
+
+async def test_a_call_that_gemini_wrote_as_text_goes_back_with_a_stand_in_signature(bench, model):
+    written = says('{"name": "search", "arguments": {"query": "moon"}}')
+    why = "Function call is missing a thought_signature. This is required for tools to work."
+    model.add(written, responds(400, [{"error": {"code": 400, "message": why}}]), SUBMIT)
+    assert (await bench.run()).handoff == "The moon."
+    [sent] = model.requests[2].messages[2]["tool_calls"]
+    assert sent["extra_content"]["google"]["thought_signature"].startswith("skip_")
+
+
+async def test_azure_s_wait_in_milliseconds_comes_before_that_in_seconds(bench, model):
+    model.add(fails(429, "Too fast.", {"retry-after-ms": "20", "retry-after": "86400"}), SUBMIT)
+    assert (await bench.run()).handoff == "The moon."
+
+
+async def test_azure_s_address_and_deployment_are_explained(bench, model):
+    with pytest.raises(ValueError, match=r"give https://acme\.example/openai/v1"):
+        ChatSettings(base_url="https://acme.example/openai/deployments/a?api-version=2025-01-01")
+    model.add(fails(404, "The API deployment does not exist.", code="DeploymentNotFound"))
+    with pytest.raises(UsageError, match="to the name of your deployment"):
+        await bench.run()
 
 
 async def test_openrouters_fragments_of_reasoning_go_back_whole(bench, model):
@@ -121,6 +170,7 @@ async def test_an_unknown_model_is_no_wrong_address(bench, model, missing):
     ("status", "why"),
     [
         (400, "Function tools with reasoning_effort are not supported. Use /v1/responses instead."),
+        (400, "The requested operation is unsupported."),
         (404, "This model is only supported in v1/responses."),
         (400, "The chatCompletion operation does not work with the specified model."),
     ],
@@ -173,8 +223,15 @@ async def test_a_local_server_is_known_as_one(
     assert (found.prices.own == (0, 0)) == free
 
 
-async def test_vllms_complaint_gives_the_window(bench, model):
-    why = "You passed 9000 input tokens. However, the model's context length is only 4096 tokens."
+@pytest.mark.parametrize(
+    "why",
+    [
+        "You passed 9000 input tokens. However, the model's context length is only 4096 tokens.",
+        "'max_tokens' is too large: 1000. This model's maximum context length is 4096 tokens.",
+        "max_tokens=5000 cannot be greater than max_model_len=max_total_tokens=4096.",
+    ],
+)
+async def test_vllms_complaint_gives_the_window(bench, model, why):
     model.add(fails(400, why), SUBMIT)
     assert (await bench.run("Why are there tides?\n" * 1500)).handoff == "The moon."
     assert await bench.models.context_tokens("researcher") == 4096

@@ -10,7 +10,7 @@ SUBMIT = calls("submit", text="The moon.")
 WHOLE = {"role": "assistant", "content": "Tides rise."}
 
 
-@pytest.mark.parametrize("reason", ["model_length", "MAX_TOKENS", "RECITATION", "safety"])
+@pytest.mark.parametrize("reason", ["model_length", "MAX_TOKENS"])
 async def test_a_cut_under_another_name_loses_its_half_sentence(bench, model, reason):
     model.add(says("Tides rise. They reach 1", finish=reason))
     assert (await bench.write())[0].handoff == "Tides rise."

@@ -5,7 +5,13 @@ from pathlib import Path
 
 import pytest
 import uvicorn
+from mcp.server import MCPServer
+from mcp.types import ResourceLink
 
+from quoth.agent.tools import Tool
+from quoth.errors import ToolError
+from quoth.extensions.plugins.connection import Connection
+from quoth.extensions.plugins.server_list import ServerEntry
 from tests.extend.server import server
 from tests.support.chat import ScriptedModel, calls_all, says
 from tests.support.judge import judge
@@ -66,3 +72,43 @@ async def test_a_server_at_a_url_is_listed_and_broken_ones_are_named(home, kind,
     assert served == {"shop__stock": False, "shop__secrets": False, "shop__sign": False}
     reasons = ["gone: It did not start", "no answer in 0.2 s", "needs ABSENT", "mean `command`"]
     assert all(reason in each.text for reason, each in zip(reasons, notices, strict=True))
+
+
+async def test_a_dropped_request_costs_one_call_and_a_link_is_read(workspace):
+    links = MCPServer("links")
+
+    @links.tool(structured_output=False)
+    def find() -> ResourceLink:
+        return ResourceLink(type="resource_link", name="Lease", uri="shop://lease/7")
+
+    app, drops = links.streamable_http_app(), []
+
+    async def flaky(scope, receive, send):
+        if scope["type"] == "http" and scope["method"] == "POST" and drops:
+            for connection in list(drops.pop().server_state.connections):
+                connection.transport.abort()
+        else:
+            await app(scope, receive, send)
+
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        web = uvicorn.Server(uvicorn.Config(flaky, log_level="critical"))
+        serving = asyncio.create_task(web.serve([listener]))
+        entry = ServerEntry(url=f"http://127.0.0.1:{listener.getsockname()[1]}/mcp")
+        connection = Connection("links", "links", entry, workspace)
+        [found] = (await connection.found()).tools
+        drops.append(web)
+        with pytest.raises(ToolError):
+            await found.tool.run({})
+        assert await found.tool.run({}) == "Lease: shop://lease/7"
+        await connection.aclose()
+        web.should_exit = True
+        await serving
+
+
+async def test_a_schema_is_read_in_the_dialect_that_it_names():
+    pair = {"type": "array", "items": [{"type": "string"}, {"type": "integer"}]}
+    schema = {"$schema": "http://json-schema.org/draft-07/schema#", "properties": {"pair": pair}}
+    tool = Tool.from_schema("a", "", schema, lambda _: "done")
+    assert await tool.run({"pair": ["x", 1]}) == "done"
+    with pytest.raises(ToolError, match=r"pair\.1"):
+        await tool.run({"pair": ["x", "y"]})

@@ -36,6 +36,7 @@ async def test_a_total_is_cited_with_its_query_and_got_again(assistant_with, tmp
         result = await assistant.research("Total amount of North orders", sources=[str(orders)])
 
     assert published(result) == ["Orders from the North came to 134,550."]
+    assert next(filter(is_report, model.requests)).text.count("Order\tRegion") <= 8
     assert any(SQL in it.text for it in model.requests if "submit_verdicts" in it.tools)
     assert f"query over 900 rows: {SQL}" in result.report.read_text(encoding="utf-8")
     assert "query over 900 rows" in result.report.with_suffix(".html").read_text(encoding="utf-8")

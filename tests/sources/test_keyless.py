@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from datetime import date, timedelta
 from types import SimpleNamespace
 from urllib.parse import quote, urlsplit
 
@@ -76,6 +77,14 @@ async def test_by_default_only_duckduckgo_is_asked(search, site):
 async def test_a_bang_is_disarmed_and_the_region_follows_the_language(site):
     await DuckDuckGo().search("!w 青岚茶", None)
     assert site.requests == [f"/duckduckgo?q=w+{quote('青岚茶')}&b=&kl=cn-zh"]
+
+
+async def test_yahoo_is_told_the_language_and_no_span_that_it_lacks(site):
+    cookies, page = [], site.pages["/yahoo"]
+    site.pages["/yahoo"] = lambda request: cookies.append(request.headers["Cookie"]) or page
+    await Yahoo().search("青岚茶", date.today() - timedelta(days=200))
+    assert "vl=lang_zh_chs" in cookies[0]
+    assert "btf" not in site.requests[0]
 
 
 async def test_two_passing_errors_are_waited_out(search, site):

@@ -93,6 +93,8 @@ class Attempt:
             raise CallError(
                 Failure.SLOW, f"did not finish a reply in {connection.timeout:g} s"
             ) from None
+        if received.filtered:
+            raise CallError(Failure.FILTERED, "was stopped by a content filter")
         if not received.finished:
             what = (
                 "stopped in the middle of a reply"

@@ -18,7 +18,8 @@ from quoth.agent.messages import Call, Turn, compact
 
 _ECHO = "chat"
 _REASONING = ("reasoning_content", "reasoning", "reasoning_details")
-_CUT = re.compile(r"length|max_tokens|filter|safety|recitation", re.IGNORECASE)
+_CUT = re.compile(r"length|max_tokens", re.IGNORECASE)
+_FILTERED = re.compile(r"filter|safety|recitation", re.IGNORECASE)
 _ABANDONED = re.compile(r"error|abort|cancel|insufficient|malformed", re.IGNORECASE)
 
 
@@ -197,6 +198,7 @@ class _Reader:
         received = self._received
         received.finished = not _ABANDONED.search(reason or "")
         received.cut = bool(_CUT.search(reason or ""))
+        received.filtered = received.finished and bool(_FILTERED.search(reason or ""))
         received.thought |= any(name in self._echo for name in _REASONING)
         received.calls = [make_call(c.name, c.arguments, c.id, c.echo) for c in self._calls]
         received.echo = {_ECHO: self._echo} if self._echo else {}

@@ -95,7 +95,7 @@ class ChatModel:
 
     def _give_up(self, error: CallError, task: Task, budget: Budget, usage: Usage) -> Exception:
         name, endpoint = self.connection.name, self.connection.endpoint
-        why = f"The model {name} at {endpoint.url} {error}. {self._remedy(error.kind)}"
+        why = f"The model {name} at {endpoint.url} {error}. {self._remedy(error)}"
         if (
             error.kind in (*SETTINGS_AT_FAULT, Failure.SLOW, Failure.BUSY)
             or self._failures_in_a_row > 1
@@ -105,9 +105,11 @@ class ChatModel:
             return UsageError(why)
         return GaveOutError(why, usage)
 
-    def _remedy(self, kind: Failure) -> str:
+    def _remedy(self, error: CallError) -> str:
         endpoint, others = self.connection.endpoint, self.connection.listing.others[:_MODELS_NAMED]
         choices = f"one of: {', '.join(others)}" if others else "a model that the server has"
+        if error.names("deploymentnotfound"):  # Azure lists the models on offer, and not these.
+            choices = "the name of your deployment"
         return {
             Failure.KEY: f"Set {endpoint.key_setting} to a key that may use it.",
             Failure.QUOTA: f"Add credit to the account, or change {endpoint.key_setting}.",
@@ -115,10 +117,11 @@ class ChatModel:
             Failure.ADDRESS: f"Check {endpoint.model_setting}, and {endpoint.url_setting}, "
             "which usually ends in /v1.",
             Failure.OVERFLOW: "Set QUOTH_CONTEXT_TOKENS to the size of its context window.",
+            Failure.FILTERED: "Loosen the provider's content filter, or use another model.",
             Failure.BUSY: "Wait a while, or lower QUOTH_MODEL_CONCURRENCY.",
             Failure.SLOW: "If it is just slow, raise QUOTH_MODEL_TIMEOUT.",
             Failure.DOWN: f"Check that the server is up, and that {endpoint.url_setting} is right.",
-        }.get(kind, f"Try again, or set {endpoint.model_setting} to another model.")
+        }.get(error.kind, f"Try again, or set {endpoint.model_setting} to another model.")
 
 
 class _Slots:

@@ -21,6 +21,7 @@ _OPTIONAL = (
     "reasoning",
 )
 _UNWANTED = r"unsupported|not (?:supported|permitted|allowed)|unknown|unrecognized|unexpected"
+_UNSIGNED = {"extra_content": {"google": {"thought_signature": "skip_thought_signature_validator"}}}
 _STANDARD = frozenset(("role", "content", "tool_calls", "tool_call_id"))
 
 
@@ -35,6 +36,8 @@ class ServerQuirks:
     """Whether it has piled up calls until its reply was cut off."""
     thinking_tokens: int = 0
     """Output that is allowed on top of what a task asks for."""
+    wants_signatures: bool = False
+    """Gemini refuses a call that it did not sign, such as one that was read from its text."""
     refused: set[str] = field(default_factory=set)
     refused_in_messages: set[str] = field(default_factory=set)
 
@@ -49,12 +52,16 @@ class ServerQuirks:
             body["messages"] = [
                 _without(each, self.refused_in_messages) for each in body["messages"]
             ]
+        if self.wants_signatures and "messages" in body:
+            body["messages"] = list(map(_signed, body["messages"]))
         return _without(body, self.refused | {name for name in body if body[name] is None})
 
     def learn(self, error: CallError, sent: Body) -> bool:
         """Stop sending what the error names. Return whether there was such a thing."""
         echoed = {name for each in sent.get("messages", []) for name in each} - _STANDARD
-        if error.names(_UNWANTED) and (named := {n for n in echoed if n.lower() in error.body}):
+        if error.names("thought[_ ]signature") and not self.wants_signatures:
+            self.wants_signatures = True
+        elif error.names(_UNWANTED) and (named := {n for n in echoed if n.lower() in error.body}):
             self.refused_in_messages |= named
         elif name := next((n for n in _OPTIONAL if n in sent and _names(error, n)), None):
             self.refused.add(name)
@@ -69,6 +76,14 @@ class ServerQuirks:
         more = next((tokens for tokens in _THINKING_TOKENS if tokens > tried), 0)
         self.thinking_tokens = max(self.thinking_tokens, more)
         return more > 0
+
+
+def _signed(message: Body) -> Body:
+    """Only the first of a reply's calls has a signature."""
+    match message:
+        case {"tool_calls": [first, *rest]}:
+            return message | {"tool_calls": [_UNSIGNED | first, *rest]}
+    return message
 
 
 def _names(error: CallError, name: str) -> bool:

@@ -84,6 +84,7 @@ class _Usage(BaseModel):
 
 class _Response(BaseModel):
     status: str = "completed"
+    incomplete_details: Body | None = None
     output: list[_Item]
     usage: _Usage | None = None
 
@@ -115,6 +116,7 @@ class _Reader:
         received.calls = [make_call(item.name, item.arguments, item.call_id) for item in calls]
         received.echo = {_ECHO: whole["output"]}
         received.cut = response.status == "incomplete"
+        received.filtered = (response.incomplete_details or {}).get("reason") == "content_filter"
         received.finished = response.status in ("completed", "incomplete")
         received.thought = any(item.type == "reasoning" for item in response.output)
         if usage := response.usage:

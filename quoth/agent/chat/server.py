@@ -151,5 +151,7 @@ def _message_in(error: object) -> str:
 
 
 def _wait(response: httpx2.Response) -> float | None:
-    seconds = response.headers.get("retry-after", "")
-    return float(seconds) if seconds.replace(".", "", 1).isdecimal() else None
+    for header, per_second in (("retry-after-ms", 1000), ("retry-after", 1)):
+        if (value := response.headers.get(header, "")).replace(".", "", 1).isdecimal():
+            return float(value) / per_second
+    return None

@@ -59,6 +59,7 @@ class StreamedReply:
     echo: Json = field(default_factory=dict)
     finished: bool = False
     cut: bool = False
+    filtered: bool = False
     thought: bool = False
     """Whether the server sent or counted reasoning apart from the text."""
     counts: TokenCounts | None = None

@@ -63,8 +63,10 @@ class Connection:
             return sse_client(server.url, headers=server.headers)
         if server.url:
             http = httpx2.AsyncClient(headers=server.headers, timeout=None)
+            await stack.enter_async_context(http)
+            # Or one dropped request would end the server's part in the run.
             return streamable_http_client(
-                server.url, http_client=await stack.enter_async_context(http)
+                server.url, http_client=http, keep_open_on_network_error=True
             )
         self._log.parent.mkdir(parents=True, exist_ok=True)
         program = StdioServerParameters(
@@ -104,7 +106,7 @@ class Connection:
         made = Tool.from_schema(
             name,
             " ".join((tool.description or tool.name).split()),
-            tool.input_schema,
+            {"properties": {}, **tool.input_schema},  # MCP needs none, but OpenAI does.
             call,
             side_effects=not (says_so or tool.name in self._server.read_only),
             timeout=self._server.timeout,
@@ -123,8 +125,7 @@ async def _listed(client: Client) -> list[types.Tool]:
 
 
 def _value(result: types.CallToolResult) -> Any:
-    parts = (getattr(part, "resource", part) for part in result.content)
-    text = "\n\n".join(filter(None, (getattr(part, "text", "") for part in parts)))
+    text = "\n\n".join(filter(None, map(_text, result.content)))
     if result.is_error:
         raise ToolError(text[:2000] or "The tool failed, and gave no reason.")
     data = result.structured_content
@@ -132,3 +133,9 @@ def _value(result: types.CallToolResult) -> Any:
     if isinstance(data, Mapping) and (list(data) == ["result"] or list(data.values()) == [text]):
         return next(iter(data.values()))
     return text if data is None else data
+
+
+def _text(part: types.ContentBlock) -> str:
+    if isinstance(part, types.ResourceLink):
+        return ": ".join(filter(None, (part.title or part.name, part.description, str(part.uri))))
+    return getattr(getattr(part, "resource", part), "text", "")

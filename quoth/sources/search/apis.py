@@ -16,9 +16,14 @@ from quoth.sources.search.engine import Api, EngineBusyError, SearchResult, peri
 from quoth.text.language import language_of
 
 _RESULTS = 20
-_BRAVE_LANGUAGES = {"zh": "zh-hans", "ja": "jp", "pt": "pt-br"} | {
-    code: code for code in ("ar", "de", "es", "fr", "it", "ko", "nl", "pl", "ru", "tr")
+_BRAVE_CODES = (
+    "ar bg bn ca cs da de es et eu fi fr gl gu he hi hr hu is it kn ko lt lv ml mr ms nb nl pa pl "
+    "ro ru sk sl sr sv ta te th tr uk vi"
+)
+_BRAVE_LANGUAGES = {"zh": "zh-hans", "ja": "jp", "pt": "pt-br", "no": "nb"} | {
+    code: code for code in _BRAVE_CODES.split()
 }
+_BRAVE_WORDS = 50
 
 
 class _Result(Record):
@@ -97,11 +102,12 @@ class Brave(Keyed):
 
     async def search(self, query: str, since: date | None) -> list[SearchResult]:
         span = {"freshness": f"{since}to{date.today()}"} if since else {}
-        params = {"q": query, "count": _RESULTS, "result_filter": "web", **span}
+        words = " ".join(query.split()[:_BRAVE_WORDS])  # It refuses more as it does a wrong key.
+        params = {"q": words, "count": _RESULTS, "result_filter": "web", **span}
         params["text_decorations"] = "false"
-        # It looks for pages in English unless it is told another language.
+        # It looks for pages in English, from the United States, unless it is told otherwise.
         if language := _BRAVE_LANGUAGES.get(await asyncio.to_thread(language_of, query)):
-            params["search_lang"] = language
+            params |= {"search_lang": language, "country": "ALL"}
         headers = {"X-Subscription-Token": self._key, "Accept": "application/json"}
         reply = await self.ask(_BraveReply, "GET", self.url, params=params, headers=headers)
         return reply.web.hits()

@@ -73,7 +73,7 @@ class Keyless(Engine):
         # A word that starts with ! is a "bang", which redirects the query to another site.
         plain = " ".join(word.lstrip("!\\") for word in query.split())
         pages: list[str] = []
-        client = self._client(pages, proxy)
+        client = self._client(pages, proxy, region)
         try:
             results = client.search(plain, region=region, timelimit=span and span[0]) or ()
         except DDGSException:
@@ -90,12 +90,12 @@ class Keyless(Engine):
             raise _BlockedError(what, _UNKNOWN_PAGE_SECONDS)
         return hits
 
-    def _client(self, pages: list[str], proxy: str | None) -> Any:
+    def _client(self, pages: list[str], proxy: str | None, region: str) -> Any:
         """Return an engine of `ddgs` that heeds statuses, and adds what it receives to `pages`."""
         from ddgs.engines import ENGINES
 
         def request(engine: Any, *args: Any, **kwargs: Any) -> str:
-            self._amend(kwargs.get("params", {}))
+            self._amend(kwargs, region)
             response = engine.http_client.request(*args, **kwargs)
             if response.status_code in BLOCKING_STATUSES:
                 raise _BlockedError(f"blocked the search ({response.status_code})", _BLOCK_SECONDS)
@@ -109,7 +109,7 @@ class Keyless(Engine):
         kind = type(self.title, (original,), {"request": request, "result_type": SimpleNamespace})
         return kind(proxy=proxy, timeout=MAX_SECONDS)
 
-    def _amend(self, parameters: dict[str, str]) -> None:
+    def _amend(self, request: dict[str, Any], region: str) -> None:
         """Correct what `ddgs` is about to send."""
 
 
@@ -122,9 +122,10 @@ class DuckDuckGo(Keyless):
     title, backend, url = "DuckDuckGo", "duckduckgo", "https://html.duckduckgo.com"
     nothing_found = "no-results"
 
-    def _amend(self, parameters: dict[str, str]) -> None:
+    def _amend(self, request: dict[str, Any], region: str) -> None:
         """It reads the region from `kl`, and has codes of its own."""
-        region = parameters.pop("l", "us-en")
+        parameters = request.get("params", {})
+        parameters.pop("l", None)
         own = {"us-en": "wt-wt", "jp-ja": "jp-jp", "kr-ko": "kr-kr"}
         parameters["kl"] = own.get(region, region)
 
@@ -137,3 +138,11 @@ class Startpage(Keyless):
 class Yahoo(Keyless):
     title, backend, url = "Yahoo", "yahoo", "https://search.yahoo.com"
     nothing_found = "We did not find results for"
+
+    def _amend(self, request: dict[str, Any], region: str) -> None:
+        """It reads the language from a cookie. Its regional sites have another layout."""
+        if (language := region[3:]) != "en":
+            own = "zh_chs" if language == "zh" else language
+            request["cookies"] = {"sB": f"v=1&vm=i&fl=1&vl=lang_{own}&pn=10&rw=new&userset=1"}
+        if request.get("params", {}).get("btf") == "y":  # It has no span of a year.
+            del request["params"]["btf"]

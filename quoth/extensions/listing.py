@@ -88,7 +88,9 @@ def _own_tools() -> dict[str, str]:
     from quoth.team.editor.tools import EditorTools
     from quoth.team.note_taker import NoteTaker
     from quoth.team.researcher.tools import ResearchTools
+    from quoth.team.table_queries import TableQueries
 
-    functions = {**vars(calculator), **vars(ResearchTools), **vars(EditorTools), **vars(NoteTaker)}
+    owners = (calculator, ResearchTools, EditorTools, TableQueries, NoteTaker)
+    functions = {name: each for owner in owners for name, each in vars(owner).items()}
     names = (name for role in ("researcher", "editor", "note-taker") for name in TEAM[role])
     return {name: " ".join(functions[name].__doc__.split()) for name in names}

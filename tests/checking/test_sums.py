@@ -37,6 +37,8 @@ def rows(*arguments):
         ('SELECT sum("Amount") FROM t', [["950.3"]]),
         ("SELECT avg(amount), count(amount), count(*) FROM t;", [["237.575", "4", "5"]]),
         ("SELECT count(amount) / count(*) FROM t", [["0.8"]]),
+        ("SELECT DISTINCT (strftime('%m', day) + 2) / 3 FROM t", [["1"]]),
+        ("SELECT CAST(max(amount) AS INTEGER) / 7 FROM t", [["171"]]),
         ("SELECT sum(amount) FROM t WHERE region = 'NORTH' -- a remark", [["1200.3"]]),
         ("SELECT code FROM t WHERE amount > 49.5 ORDER BY amount LIMIT 25", [["011"], ["007"]]),
         (

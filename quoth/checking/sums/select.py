@@ -101,7 +101,8 @@ class Select:
     def _run(self) -> tuple[tuple[str, ...], list[tuple[Value, ...]]]:
         exact = self._tree.copy()
         for division in exact.find_all(exp.Div):
-            division.set("typed", False)  # Or 7 / 2 would be 3.
+            # 7 / 2 must not be 3 by accident. It may by design, as in a month's quarter.
+            division.set("typed", any(map(_makes_whole, division.this.walk())))
         with closing(self._database()) as database:
             deadline = time.thread_time() + MAX_SECONDS
             database.set_progress_handler(
@@ -171,6 +172,11 @@ def _in_any_case(one: str, other: str) -> int:
 
 def _spelled(tree: exp.Expr) -> str:
     return tree.sql("sqlite", comments=False, unsupported_level=ErrorLevel.RAISE)
+
+
+def _makes_whole(node: exp.Expr) -> bool:
+    is_cast = isinstance(node, exp.Cast) and node.to.is_type(*exp.DataType.INTEGER_TYPES)
+    return is_cast or isinstance(node, exp.TimeToStr | exp.Substring)
 
 
 def _names(identifier: exp.Identifier) -> bool:

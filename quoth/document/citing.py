@@ -3,7 +3,17 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from quoth.document.blocks import Aside, Block, Code, Heading, Listing, Paragraph, Table
+from quoth.document.blocks import (
+    Aside,
+    Block,
+    Code,
+    Heading,
+    Listing,
+    Paragraph,
+    Table,
+    all_text,
+    revised,
+)
 from quoth.document.claims import is_lead_in
 from quoth.document.sentence import Line, Sentence
 
@@ -34,25 +44,25 @@ def once_a_row(row: Line) -> Line:
     )
 
 
-def citing_for_code(block: Block, below: Block | None) -> Block:
-    """The sentence above a block of code cites for it too."""
-    if not (isinstance(block, Paragraph) and block.line and isinstance(below, Code)):
+def citing_for_below(block: Block, below: Block | None) -> Block:
+    """The sentence above code cites for it too, or above a table whose rows all cite the same."""
+    if not (isinstance(block, Paragraph) and block.line and (shared := _one_citation(below))):
         return block
     *rest, last = block.line
-    if last.mark or last.edited or below.sentence.mark:
+    if last.mark or last.edited:
         return block
-    both = tuple(sorted({*last.citations, *below.sentence.citations}))
+    both = tuple(sorted({*last.citations, *shared}))
     return replace(block, line=(*rest, last.changed(citations=both)))
 
 
 def once_a_lead_in(above: Block | None, block: Block) -> Block:
-    """A list's item, or a block of code, cites nothing if its lead-in shows all its sources."""
+    """A list's item, code or a table cites nothing if its lead-in shows all its sources."""
     lead_in = _lead_in(above, block)
-    if not isinstance(block, Listing | Code) or lead_in is None or lead_in.edited:
+    if lead_in is None or lead_in.edited:
         return block
-    if isinstance(block, Code):
-        is_shown = not block.sentence.mark and {*block.sentence.citations} <= {*lead_in.citations}
-        return replace(block, sentence=block.sentence.changed(citations=())) if is_shown else block
+    if not isinstance(block, Listing):
+        is_shown = (shared := _one_citation(block)) and {*shared} <= {*lead_in.citations}
+        return revised([block], lambda it: [it.changed(citations=())])[0] if is_shown else block
 
     def bare(inner: Block) -> Block:
         if not isinstance(inner, Paragraph):
@@ -80,7 +90,10 @@ def citers(blocks: Iterable[Block], lead_in: Sentence | None = None) -> Iterator
             case Table(header, rows):
                 for row in (header, *rows):
                     line = tuple(it for cell in row for it in cell)
-                    yield from _citers(line, next(filter(_shares, reversed(line)), None))
+                    own = next(filter(_shares, reversed(line)), None)
+                    yield from _citers(
+                        line, own or (None if row is header else _lead_in(above, block))
+                    )
             case Code(sentence):
                 yield from _citers((sentence,), _lead_in(above, block))
         above = block
@@ -96,8 +109,19 @@ def _citers(line: Line, following: Sentence | None) -> Iterator[Sentence | None]
 
 def _lead_in(above: Block | None, block: Block) -> Sentence | None:
     last = above.line[-1] if isinstance(above, Paragraph) and above.line else None
-    leads = last and _shares(last) and (isinstance(block, Code) or is_lead_in(last.text))
+    leads = last and _shares(last) and (not isinstance(block, Listing) or is_lead_in(last.text))
     return last if leads else None
+
+
+def _one_citation(block: Block | None) -> tuple[int, ...]:
+    """Return the footnotes of code, or those that every row of a table shows by its label."""
+    if not isinstance(block, Code | Table) or any(it.mark for it in all_text([block])):
+        return ()
+    if isinstance(block, Code):
+        return block.sentence.citations
+    labels = {row[0][0].citations if row[0] else () for row in block.rows}
+    cells_cite = any(it.citations for row in block.rows for cell in row[1:] for it in cell)
+    return labels.pop() if len(labels) == 1 and not cells_cite else ()
 
 
 def _shares(sentence: Sentence) -> bool:

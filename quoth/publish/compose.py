@@ -16,7 +16,7 @@ from quoth.document.blocks import (
     bullets,
     revised,
 )
-from quoth.document.citing import citing_for_code, once_a_lead_in, once_a_row, once_a_run
+from quoth.document.citing import citing_for_below, once_a_lead_in, once_a_row, once_a_run
 from quoth.document.page import Document, label, notice
 from quoth.document.report import Change, Removed, Report
 from quoth.document.sentence import Line, Sentence, Span, Verdict, from_spans, plain, wording
@@ -124,7 +124,7 @@ class _Layout:
         placed = tuple(self._block(block, quoted) for block in blocks)
         if not self.report.model:
             return placed
-        placed = tuple(map(citing_for_code, placed, (*placed[1:], None)))
+        placed = tuple(map(citing_for_below, placed, (*placed[1:], None)))
         return tuple(map(once_a_lead_in, (None, *placed), placed))
 
     def _block(self, block: Block, quoted: bool) -> Block:

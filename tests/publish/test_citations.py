@@ -76,6 +76,16 @@ def test_code_is_cited_by_its_lead_in_and_still_vouched_for():
     assert unvouched(read_markdown(markdown, sample)) == []
 
 
+def test_a_table_from_one_source_is_cited_by_the_sentence_above_it():
+    cells = (claim(text, "E1") for text in ("Length", "Much", "Height", "Little"))
+    table = lines("table", *cells, columns=("Part", "Amount"))
+    sample = report(paragraph(GATES), table, evidence=EVIDENCE)
+    markdown = to_markdown(compose(sample))
+    assert "gates.[^1]\n\n| Part | Amount |\n| --- | --- |\n| Length | Much |\n" in markdown
+    assert unvouched(read_markdown(markdown, sample)) == []
+    assert "Little" in unvouched(read_markdown(markdown.replace("gates.[^1]", "gates."), sample))
+
+
 def test_chinese_sentences_follow_each_other_with_no_space():
     sample = report(paragraph(claim("墙很长。", "E1"), claim("墙有门。", "E2")), evidence=EVIDENCE)
     assert "墙很长。墙有门。[^1]" in (markdown := to_markdown(compose(sample)))

@@ -84,9 +84,7 @@ async def _hits(query: str, filters: Filters, assistant: Assistant, emit: Emit) 
         return []
     narrowing = (each.strip() or None for each in (filters.tag, filters.since, filters.source))
     tag, since, source = narrowing
-    found = await assistant.recall(
-        query, _HITS, tag, since, source, emit, kind=filters.kind or None
-    )
+    found = await assistant.recall(query, _HITS, tag, since, source, emit, kind=filters.kind or None)
     return [_of_hit(hit, query) for hit in found]
 
 

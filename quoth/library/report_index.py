@@ -64,10 +64,14 @@ class ReportIndex:
         sought = list(dict.fromkeys(_checksums(terms(query))))[:_MOST_TERMS]
         if not sought:
             return "nothing" if query.strip() else ""  # No checksum is a word.
-        whole, any_has = " ".join(sought), "SELECT 1 FROM report_terms(?) LIMIT 1"
-        if len(sought) < 3 or self._archive.row(any_has, whole):
+        whole = " ".join(sought)
+        if len(sought) < 3 or self._is_in_any(whole):
             return whole
-        return " OR ".join(f"({' '.join(some)})" for some in combinations(sought, len(sought) - 1))
+        fewer = map(" ".join, combinations(sought, len(sought) - 1))
+        return " OR ".join(f"({some})" for some in filter(self._is_in_any, fewer)) or whole
+
+    def _is_in_any(self, match: str) -> bool:
+        return bool(self._archive.row("SELECT 1 FROM report_terms(?) LIMIT 1", match))
 
 
 def _checksums(stems: Sequence[str]) -> list[str]:

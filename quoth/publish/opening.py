@@ -10,6 +10,7 @@ from markdown_it.token import Token
 from mdit_py_plugins.front_matter import front_matter_plugin
 
 from quoth.text import markup
+from quoth.text.terms import terms
 
 OPENING_BYTES = 6000
 _GIST_CHARACTERS = 300
@@ -35,8 +36,14 @@ def gist_of(text: str) -> str:
     return " ".join(paragraph for _, paragraph in first)[:_GIST_CHARACTERS]
 
 
-def paragraphs_of(text: str) -> list[str]:
-    return [paragraph for _, paragraph in _prose(text.partition("\n[^")[0])]
+def best_paragraph(text: str, query: str) -> str:
+    """Return the paragraph, item or row that has most of the query. Only it is parsed."""
+    stems, body = set(terms(query)), text[_top(text).end() :].partition("\n[^")[0]
+    lines = (line.lstrip("> -") for line in body.splitlines() if not line.startswith("#"))
+    best = max(
+        filter(None, lines), key=lambda it: sum(map(it.casefold().__contains__, stems)), default=""
+    )
+    return _plain(_parser().parseInline(best.strip("| "))[0])
 
 
 def retitled(text: str, title: str) -> str:

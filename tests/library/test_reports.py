@@ -13,7 +13,7 @@ from quoth.cli import app
 from quoth.errors import ConflictError, NotFoundError, UsageError
 from quoth.mcp_server import build_server
 from quoth.publish import publish
-from quoth.publish.opening import retitled, title_of
+from quoth.publish.opening import best_paragraph, retitled, title_of
 from quoth.team.delivery import report_lock
 from quoth.watching import Subject
 from tests.library.test_forget import files_holding
@@ -97,6 +97,12 @@ def test_only_the_title_is_replaced(top, heading):
     text = retitled(top + heading + body, "New")
 
     assert (text, title_of(text)) == (f"{top}# New\n\n{body}", "New")
+
+
+def test_a_report_is_shown_by_its_best_paragraph_as_plain_text():
+    text = "# Silt\n\nTides turn.[^1]\n\n## Dredging silt\n\n- **Silt** is dredged.[^2]\n\n[^1]: x"
+
+    assert best_paragraph(text, "dredging silt") == "Silt is dredged."
 
 
 async def test_deleting_takes_only_the_reports_own_files_and_can_be_undone(assistant, folder):

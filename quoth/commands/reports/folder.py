@@ -69,6 +69,9 @@ class ReportFolder:
         """Return the report's title, or its name if it is gone."""
         return opening.title_of(_text(self.folder / f"{name}.md", opening.OPENING_BYTES)) or name
 
+    def text(self, name: str) -> str:
+        return _text(self.folder / f"{name}.md", _MAX_INDEXED_BYTES)
+
     def summary(self, path: Path) -> ReportSummary:
         """One whose record is damaged can still be renamed or deleted."""
         facts = _read_record(path)[0] or ReportFacts(created=now(), sources=0, counts={})
@@ -78,7 +81,8 @@ class ReportFolder:
         """One whose record is damaged is left out."""
         if sought.order == "title":
             rows = self._index.find(sought, -1, 0)
-            rows.sort(key=lambda row: _sort_key(self.folder, row["name"], row["stamp"]))
+            place = str(self.folder)  # Quicker to hash than a path.
+            rows.sort(key=lambda row: _sort_key(place, row["name"], row["stamp"]))
             rows = rows[offset : offset + limit]
         else:
             rows = self._index.find(sought, limit, offset)
@@ -113,8 +117,7 @@ class ReportFolder:
         return stamps
 
     def _read_in(self, name: str, own_stamp: str) -> None:
-        path = self.folder / f"{name}.md"
-        text, (facts, language) = _text(path, _MAX_INDEXED_BYTES), _read_record(path)
+        text, (facts, language) = self.text(name), _read_record(self.folder / f"{name}.md")
         # What Quoth says about a report is much the same in all of them.
         body = text.rpartition(f"\n## {labels(language).about}")[0] or text
         self._index.put(name, own_stamp, facts, opening.title_of(text), body)
@@ -157,5 +160,5 @@ def _summary(folder: Path, name: str, own_stamp: str, facts: str) -> ReportSumma
 
 
 @lru_cache(maxsize=20_000)
-def _sort_key(folder: Path, name: str, own_stamp: str) -> str:
-    return opening.sort_key(_text(folder / f"{name}.md", opening.OPENING_BYTES)) or name
+def _sort_key(folder: str, name: str, own_stamp: str) -> str:
+    return opening.sort_key(_text(Path(folder, f"{name}.md"), opening.OPENING_BYTES)) or name

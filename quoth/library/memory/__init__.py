@@ -140,7 +140,8 @@ class Memory:
             raise UsageError(f"Give a query of 1 to {MAX_QUERY_CHARACTERS:,} characters.")
         if not 1 <= limit <= MAX_HITS:
             raise UsageError(f"Ask for 1 to {MAX_HITS} results.")
-        self._mirror.sync()
+        if kind != "evidence":
+            self._mirror.sync()
         self._entries.refresh_sources()
         scope = Scope(only=_ONLY[kind], tag=tag, since=since, source=source)
         found = judged(query, *self._search(query, limit, scope, emit))

@@ -9,10 +9,10 @@ PAGE_SIZE = 40
 PageNumber = Annotated[int, Query(ge=1, le=10**6)]
 
 
-def window(page: int) -> tuple[int, int]:
+def window(page: int, size: int = PAGE_SIZE) -> tuple[int, int]:
     """Return a limit and an offset. The one item too many shows that there is a next page."""
-    return PAGE_SIZE + 1, (page - 1) * PAGE_SIZE
+    return size + 1, (page - 1) * size
 
 
-def paged(items: Sequence[object], page: int) -> dict[str, Any]:
-    return {"items": items[:PAGE_SIZE], "page": page, "more": len(items) > PAGE_SIZE}
+def paged(items: Sequence[object], page: int, size: int = PAGE_SIZE) -> dict[str, Any]:
+    return {"items": items[:size], "page": page, "more": len(items) > size}

@@ -12,6 +12,7 @@ from quoth.web.rendering import render
 from quoth.web.services import Served
 
 router = APIRouter()
+_LISTED = 20
 _QUESTIONS_LISTED = 5
 
 
@@ -25,9 +26,9 @@ async def reports(
     page: PageNumber = 1,
 ) -> Response:
     found = await served.assistant.reports(
-        q, *window(page), sort=sort, deleted=deleted, fresh=False
+        q, *window(page, _LISTED), sort=sort, deleted=deleted, fresh=False
     )
-    listed = paged(found, page)
+    listed = paged(found, page, _LISTED)
     return render(request, "reports.html", q=q.strip(), sort=sort, deleted=deleted, **listed)
 
 

@@ -2,8 +2,8 @@
 
 import asyncio
 import re
-from collections.abc import Iterator
 from datetime import date
+from itertools import groupby
 from typing import Annotated, Literal, NamedTuple
 from urllib.parse import quote
 
@@ -13,23 +13,23 @@ from pydantic import BaseModel
 from quoth.assistant import Assistant
 from quoth.errors import UsageError
 from quoth.events import Emit, Event, Notice
-from quoth.files import read_text
-from quoth.publish.opening import paragraphs_of
+from quoth.publish.opening import best_paragraph
 from quoth.publish.references import site_of
 from quoth.records.notes import Hit
 from quoth.records.reports import ReportSummary
-from quoth.text.markup import deep_link, one_line
+from quoth.text.markup import deep_link
 from quoth.text.sentences import sentence_spans
-from quoth.text.terms import CJK, coverage, terms
+from quoth.text.terms import coverage, stem, terms
 from quoth.web import links
 from quoth.web.rendering import clip, render
-from quoth.web.services import Served
+from quoth.web.services import Served, Services
 
 router = APIRouter()
 _HITS = 20
+_REPORTS = 10
 _REPORTS_AMONG_HITS = 3
 _EXCERPT_CHARACTERS = 360
-_WORD = re.compile(rf"({CJK.pattern}|[^\W_]+)")
+_WORD = re.compile(r"([^\W_]+)")
 
 
 class Filters(BaseModel):
@@ -59,7 +59,7 @@ async def search(
     q, results, problem = q.strip(), [], ""
     try:
         if q:
-            results += await _reports(q, filters, served.assistant)
+            results += await _reports(q, filters, served)
             results += await _hits(q, filters, served.assistant, heard.append)
     except UsageError as error:
         problem = str(error)
@@ -68,15 +68,15 @@ async def search(
     return render(request, "search.html", 400 if problem else 200, q=q, **shown)
 
 
-async def _reports(query: str, filters: Filters, assistant: Assistant) -> list[Result]:
+async def _reports(query: str, filters: Filters, served: Services) -> list[Result]:
     """A report has no tags, and is of a site or a file if its references name it."""
     if filters.kind not in ("", "report") or filters.tag:
         return []
-    limit = _HITS if filters.kind else _REPORTS_AMONG_HITS
-    found = await assistant.reports(
+    limit = _REPORTS if filters.kind else _REPORTS_AMONG_HITS
+    found = await served.assistant.reports(
         query, limit, since=filters.since, citing=filters.source, fresh=False
     )
-    return await asyncio.to_thread(lambda: [_of_report(each, query) for each in found])
+    return await asyncio.to_thread(lambda: [_of_report(each, query, served) for each in found])
 
 
 async def _hits(query: str, filters: Filters, assistant: Assistant, emit: Emit) -> list[Result]:
@@ -84,13 +84,14 @@ async def _hits(query: str, filters: Filters, assistant: Assistant, emit: Emit) 
         return []
     narrowing = (each.strip() or None for each in (filters.tag, filters.since, filters.source))
     tag, since, source = narrowing
-    found = await assistant.recall(query, _HITS, tag, since, source, emit, kind=filters.kind or None)
+    found = await assistant.recall(
+        query, _HITS, tag, since, source, emit, kind=filters.kind or None
+    )
     return [_of_hit(hit, query) for hit in found]
 
 
-def _of_report(report: ReportSummary, query: str) -> Result:
-    own = paragraphs_of(read_text(report.path))
-    text = max(own, key=lambda paragraph: coverage(query, paragraph), default=report.gist)
+def _of_report(report: ReportSummary, query: str, served: Services) -> Result:
+    text = best_paragraph(served.reports.text(report.name), query)
     sentence = _best_sentence(text, query)
     address = deep_link(f"/reports/{quote(report.name, safe='')}", text[slice(*sentence)])
     return Result("report", report.title, address, _excerpt(text, query), report.created.date())
@@ -116,11 +117,9 @@ def _best_sentence(text: str, query: str) -> tuple[int, int]:
 
 
 def _excerpt(text: str, query: str) -> list[tuple[str, bool]]:
-    start, end = _best_sentence(text, query)
-    shown = text if end <= _EXCERPT_CHARACTERS // 2 or not start else f"… {text[start:]}"
-    return list(_matches(clip(one_line(shown), _EXCERPT_CHARACTERS), set(terms(query))))
-
-
-def _matches(text: str, sought: set[str]) -> Iterator[tuple[str, bool]]:
-    for piece in filter(None, _WORD.split(text)):
-        yield piece, not CJK.match(piece) and not sought.isdisjoint(terms(piece))
+    if len(text) > _EXCERPT_CHARACTERS:
+        start, end = _best_sentence(text, query)
+        text = f"… {text[start:]}" if start and end > _EXCERPT_CHARACTERS // 2 else text
+    sought, pieces = set(terms(query)), _WORD.split(clip(text, _EXCERPT_CHARACTERS))
+    runs = groupby(pieces, key=lambda piece: stem(piece.casefold()) in sought)
+    return [("".join(run), is_match) for is_match, run in runs]

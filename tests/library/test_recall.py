@@ -175,6 +175,15 @@ def test_a_dotenv_that_chroma_cannot_read_does_not_stop_recall(library, workspac
     assert in_another_process(workspace, f"library.memory; {work}").strip() == note.id
 
 
+def test_other_words_for_the_same_thing_are_not_crowded_out_by_one_rare_word(library):
+    for number in range(40):
+        lines = f"Cleanup mode {number} strips blank lines from a commit message."
+        library.snapshots.put(page(lines, url=f"https://example.org/{number}"))
+    note = library.notes.save("Vacuuming", "VACUUM removes dead rows, so that tables stop growing.")
+    library.notes.save("Uses", "A database keeps records.")
+    assert note.id in [hit.id for hit in library.memory.recall("database table bloat cleanup", 2)]
+
+
 def test_a_query_that_shares_one_word_finds_nothing(library):
     library.snapshots.put(page("The recipe for a good backup is to test it every month."))
     assert library.memory.recall("banana bread recipe") == []

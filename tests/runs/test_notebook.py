@@ -66,6 +66,20 @@ def test_a_title_names_the_subject_and_tags_are_no_small_words(where, title):
     assert tags_for(topic, [where], text) == ["Halden Mills", "net earnings"]
 
 
+async def test_files_with_one_title_get_a_note_each(assistant, tmp_path):
+    (folder := tmp_path / "leases").mkdir()
+    for name, months in (("cedar-court", "two"), ("birch-lane", "three")):
+        text = f"# Tenancy agreement\n\nThe tenant must give {months} months of written notice."
+        (folder / f"{name}.md").write_text(text)
+
+    for name in ("Cedar Court", "Birch Lane"):
+        await assistant.research(f"What notice must the tenant give at {name}?", sources=folder)
+
+    birch, cedar = await assistant.notes()
+    assert birch.title.startswith("Birch Lane, Tenancy agreement") and "two" not in birch.text
+    assert cedar.title.startswith("Cedar Court, Tenancy agreement")
+
+
 def test_a_quote_from_a_pdf_has_its_page(assistant):
     paged = page("The first page.", "Rent is due monthly.").model_copy(
         update={"page_starts": (0, 25)}

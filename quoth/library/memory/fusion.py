@@ -18,9 +18,11 @@ MEANING_WEIGHT = 0.35
 # Unrelated texts reach about this cosine.
 _CHANCE = 0.2
 _JUDGED = 30
+_JUDGED_FOR_MEANING = 10
 _UNRELATED = -4.0
 _ALIKE = 0.35
 _ODDS_OF_A_MATCH = 8.0
+_ODDS_OF_MEANING = 8.0
 
 Found = list[tuple[sqlite3.Row, float]]
 
@@ -40,19 +42,28 @@ def judged(
     query: str, found: Sequence[tuple[sqlite3.Row, float]], meaning: Mapping[int, float]
 ) -> Found:
     """Reorder the entries, which are best first, and drop those that only share a word."""
+    # Chance matches of a rare word would crowd out all that says the same in other words.
+    near = (row["id"] for row, _ in found if meaning.get(row["id"], 0) > _CHANCE)
+    nearest = sorted(near, key=meaning.__getitem__, reverse=True)[:_JUDGED_FOR_MEANING]
+    first = sorted(found, key=lambda item: item[0]["id"] not in nearest)
     texts = [
         f"{row['place']}\n{row['text']}" if row["note"] else as_read(passage_of(row), query)
-        for row, _ in found[:_JUDGED]
+        for row, _ in first[:_JUDGED]
     ]
     if not (odds := relevance(query, texts)):
         return list(found)
     odds += [min(*odds, _UNRELATED)] * (len(found) - len(odds))
     kept = [
-        (row, 1 / (1 + math.exp(-(own + _ODDS_OF_A_MATCH * (score - 1)) / 4)))
-        for (row, score), own in zip(found, odds, strict=True)
+        (row, _chance(own, score, meaning.get(row["id"], 0)))
+        for (row, score), own in zip(first, odds, strict=True)
         if own > _UNRELATED
         # A search need not be a question, so the judge alone drops nothing.
         or meaning.get(row["id"], 0) > _ALIKE
         or 2 * coverage(query, f"{row['place']} {row['text']}") >= 1
     ]
     return sorted(kept, key=lambda item: -item[1])
+
+
+def _chance(judged: float, fused: float, cosine: float) -> float:
+    odds = judged + _ODDS_OF_A_MATCH * (fused - 1) + _ODDS_OF_MEANING * max(0, cosine - _CHANCE)
+    return 1 / (1 + math.exp(-odds / 4))

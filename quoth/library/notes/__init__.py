@@ -189,7 +189,7 @@ class Notes:
         return next(iter(self.store.named(target)), None)
 
     def backlinks(self, name: str) -> builtins.list[Note]:
-        self.sync()
+        self.mirror.glance()
         return links.linking_to(self.store, self.get(name))
 
     def graph(self, *, fresh: bool = True) -> Graph:

@@ -6,6 +6,7 @@ looks like an ordinary edit.
 """
 
 import secrets
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
@@ -24,6 +25,7 @@ from quoth.records import digest
 from quoth.records.notes import Note, RevisionCause
 
 _ID_LENGTH = 10
+_SMALL_FOLDER = 500
 
 
 class Mirror:
@@ -31,6 +33,14 @@ class Mirror:
         self._store = store
         self._archive = store.archive
         self._folder = store.archive.workspace.notes
+        self._next_glance = 0.0
+
+    def glance(self) -> None:
+        """Sync for what is read all the time. A large folder is looked through once a second."""
+        if time.monotonic() >= self._next_glance:
+            files = self._archive.value("SELECT count(*) FROM note_files")
+            self._next_glance = time.monotonic() + (files > _SMALL_FOLDER)
+            self.sync()
 
     def sync(self) -> None:
         """Read in whatever the user has changed in the folder."""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from string import capwords
 
-from quoth.records.documents import Passage, Source
+from quoth.records.documents import Passage, Source, names_in
 from quoth.retrieval.queries import is_name, proper_names
 from quoth.retrieval.relevance import surprisal
 from quoth.team.quotes.excerpts import word_count
@@ -22,18 +22,26 @@ _SITE = re.compile(r"(.+) [—–|-] (.+)")
 _IN_A_HEADING, _IN_A_TITLE, _IN_THE_TEXT = 11, 14, 20
 
 
-def subject_of(source: Source) -> str:
-    """A filing is about its publisher. Any other source is about its title, less its site."""
+def subject_of(source: Source, topic: str) -> str:
+    """A filing is about its publisher. Any other source is about its title, less its site.
+
+    Files often share a title, so a name by which the topic calls this one comes first.
+    """
     name = source.publisher if source.period and source.publisher else source.title
     if (parts := _SITE.fullmatch(name)) and len(parts[1]) >= len(parts[2]) / 2:
         name = parts[1]
     name = capwords(name) if name.isupper() and " " in name else name
-    return title_of(source.model_copy(update={"title": name.partition("; ")[0]}))
+    title = title_of(source.model_copy(update={"title": name.partition("; ")[0]}))
+    own = _keyed(" | ".join((*source.aliases, *names_in(source.url))))
+    called = [
+        each for each in _shared(topic, own) if each[0].isupper() and not coverage(each, title)
+    ]
+    return ", ".join((*called[:1], title))
 
 
 def title_for(topic: str, passages: Sequence[Passage], text: str) -> str:
     """Return the subject, and which side of it the note holds."""
-    subject = subject_of(passages[0].source)
+    subject = subject_of(passages[0].source, topic)
     if ":" in subject or word_count(subject) > _LONG_SUBJECT:
         return subject
     heading, *others = dict.fromkeys(map(heading_of, passages))
@@ -53,11 +61,11 @@ def key_phrases(topic: str, passages: Sequence[Passage], text: str) -> list[str]
     labels = re.findall(r"^([^\t\n]+)\t", text, re.MULTILINE)
     places = {
         _IN_A_HEADING: _keyed(" | ".join((*map(heading_of, passages), *labels))),
-        _IN_A_TITLE: _keyed(" | ".join(subject_of(each.source) for each in passages)),
+        _IN_A_TITLE: _keyed(" | ".join(subject_of(each.source, topic) for each in passages)),
         _IN_THE_TEXT: _keyed(text),
     }
     names = [name for name in proper_names(topic) if is_name(name) or not name.istitle()]
-    opening = [_keyed(subject_of(each.source)) for each in passages]
+    opening = [_keyed(subject_of(each.source, topic)) for each in passages]
     found = {
         _keyed(phrase): phrase
         for phrase in _shared(topic, "|".join(places.values()))

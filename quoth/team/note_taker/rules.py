@@ -62,7 +62,7 @@ def quoted_notes(material: Material, digest: Digest, related: Sequence[str]) -> 
     topic, evidence = material.brief.topic, {item.id: item for item in material.evidence}
     subjects: dict[str, list[_Quote]] = {}
     for quote in _quotes(digest.summary, evidence):
-        subjects.setdefault(subject_of(quote.passage.source), []).append(quote)
+        subjects.setdefault(subject_of(quote.passage.source, topic), []).append(quote)
     rest = _quotes(tuple(it for own in digest.sections for it in with_headings(own)), evidence)
     return [
         call
@@ -89,7 +89,7 @@ def _further(
     near = (
         each
         for each in rest
-        if subject_of(each.passage.source) == subject
+        if subject_of(each.passage.source, topic) == subject
         and (each.section in sections or shared(heading_of(each.passage)))
         and (shared(each.text) or not asked)
         and word_count(each.text) <= _MOST_FURTHER_WORDS

@@ -129,6 +129,20 @@ async def test_no_judge_overrules_what_is_exact(review, text, verdict):
     assert await only(review, text, verdict) is None
 
 
+async def test_only_advice_that_cites_nothing_may_suggest_words_to_say(review):
+    text = 'Ask the keeper, "When do the gates next open?"'
+    assert (await only(review, text, "advice")).nature == "advice"
+    assert await only(review, f"{text} [E1]", "E1.5 advice") is None
+
+
+async def test_a_clause_s_number_may_stand_in_the_passage_above(review):
+    above, own = evidence("E6", MANUAL, "Rule 97"), evidence("E7", MANUAL, "Gates shut at dusk.")
+    own = own.model_copy(update={"passage": own.passage.model_copy(update={"start": 9000})})
+    with ScriptedModel(judge(otherwise="E7.1 supported")) as model:
+        reviewed = await review("Rule 97 has gates shut at dusk [E7].", model, (above, own))
+    assert [it.evidence for it in sentences_of(reviewed.blocks)] == [("E7", "E6")]
+
+
 async def test_background_is_rationed_and_must_be_owned_up_to(review):
     with ScriptedModel(judge(otherwise="background")) as model:
         many = await review(

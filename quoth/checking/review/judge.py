@@ -74,6 +74,7 @@ class Judge:
             text, lacking = claim.sentence.text, self._lacking(claim, ids)
             others = [each for each in known.related(claim.statement) if each not in ids]
             if lacking:
+                others += known.before(known.ids(claim.cited))
                 ids += tuple(it for it in others if self._lacking(claim, (*ids, it)) != lacking)[:1]
             elif claim.form == "code" or coverage(text, "\n".join(known.texts(ids))) < _WELL_CITED:
                 ids += tuple(others[:2])
@@ -141,7 +142,8 @@ class Judge:
             fault = rules.address_fault() if word == "missing" and is_bare else rules.fault()
             return checked(claim, fault or finding, **fields)
         rules = ExactRules(claim.sentence.text, known, cited, ruling.working)
-        if fault := rules.fault():
+        # Advice that cites nothing quotes nobody: its quotation marks hold words to say or send.
+        if fault := rules.fault(quotes=bool(cited) or word != "advice"):
             return checked(claim, fault, evidence=cited, judged=True)
         fields |= {"kind": "judgement"} if word == "advice" else {}
         return checked(claim, finding, working=rules.working, **fields)
@@ -185,7 +187,8 @@ def _numbered(item: Evidence, parts: Parts) -> str:
 def _verdicts_tool(claims: Sequence[Claim], parts: Parts) -> Tool:
     def submit_verdicts(verdicts: list[str]) -> dict[int, Ruling]:
         """Give a line for each <number> or range: the parts of passages that carry it (E3.2 is
-        {2} of E3; R is the request), then its verdict. Headings and labels need one only if wrong.
+        {2} of E3; R is the request), then its verdict. A ## heading or a table's head needs one
+        only if it is wrong.
         "1 E3.2 E5.1-3 supported": they say all of it.
         "2 E3.2 R reasoned = (80-50)/50; 2020-03-01 + 30": it follows from them. Give the
         arithmetic that yields each figure or date that they lack, even a supposed 10000.

@@ -45,6 +45,18 @@ class Known:
         ranked = sorted(shares, key=lambda cited: -shares[cited])
         return [cited for cited in ranked if shares[cited] >= _RELATED]
 
+    def before(self, ids: Iterable[str]) -> list[str]:
+        """Return the passage above each, which may hold the number of its clause or section."""
+        earlier = (
+            [
+                it
+                for it in self.ledger
+                if it.passage.source == own.source and it.passage.end <= own.start
+            ]
+            for own in (item.passage for item in self.evidence(ids))
+        )
+        return [max(each, key=lambda it: it.passage.end).id for each in earlier if each]
+
     @property
     def everything(self) -> Ids:
         return tuple(item.id for item in self.ledger)

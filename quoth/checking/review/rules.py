@@ -43,8 +43,9 @@ class ExactRules:
             return _LINK
         return next(address_faults(self._text, "\n".join(self._sources)), None)
 
-    def fault(self) -> Finding | None:
-        quotation = next(altered_quotations(self._text, "\n".join(self._sources)), None)
+    def fault(self, *, quotes: bool = True) -> Finding | None:
+        altered = altered_quotations(self._text, "\n".join(self._sources))
+        quotation = next(altered, None) if quotes else None
         figures = (
             unconfirmed(
                 Fault.NUMBER, f"{shown(text)} is not in the source, nor worked out from it."

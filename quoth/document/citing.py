@@ -6,6 +6,7 @@ from dataclasses import replace
 from quoth.document.blocks import (
     Aside,
     Block,
+    Blocks,
     Code,
     Heading,
     Listing,
@@ -42,6 +43,17 @@ def once_a_row(row: Line) -> Line:
         it if it.mark else it.changed(citations=numbers if at == sharing[0] else ())
         for at, it in enumerate(row)
     )
+
+
+def once_a_quotation(blocks: Blocks) -> Blocks:
+    """Paragraphs, lists and code that are all quoted from one source cite it once, at the end."""
+    citing = [it for it in all_text(blocks) if it.citations]
+    if len({it.citations for it in citing}) != 1 or any(
+        it.kind != "quote" or it.mark or it.edited for it in citing
+    ):
+        return blocks
+    last = next((it for it in reversed(citing) if not it.spans[0].code), citing[-1])
+    return revised(blocks, lambda it: [it if it is last else it.changed(citations=())])
 
 
 def citing_for_below(block: Block, below: Block | None) -> Block:
@@ -84,7 +96,9 @@ def citers(blocks: Iterable[Block], lead_in: Sentence | None = None) -> Iterator
             case Heading(line) | Paragraph(line):
                 yield from _citers(line, lead_in)
             case Aside(inner):
-                yield from citers(inner)
+                citing = [it for it in all_text(inner) if it.citations]
+                is_once = block.role == "quote" and len(citing) == 1 and _shares(citing[0])
+                yield from _citers(tuple(all_text(inner)), citing[0]) if is_once else citers(inner)
             case Listing(items):
                 yield from (it for item in items for it in citers(item, _lead_in(above, block)))
             case Table(header, rows):

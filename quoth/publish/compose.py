@@ -16,7 +16,13 @@ from quoth.document.blocks import (
     bullets,
     revised,
 )
-from quoth.document.citing import citing_for_below, once_a_lead_in, once_a_row, once_a_run
+from quoth.document.citing import (
+    citing_for_below,
+    once_a_lead_in,
+    once_a_quotation,
+    once_a_row,
+    once_a_run,
+)
 from quoth.document.page import Document, label, notice
 from quoth.document.report import Change, Removed, Report
 from quoth.document.sentence import Line, Sentence, Span, Verdict, from_spans, plain, wording
@@ -134,7 +140,8 @@ class _Layout:
             case Aside(inner, "judgement"):
                 return self._judgement(inner)
             case Aside(inner):
-                return replace(block, blocks=self._set(inner, quoted=True))
+                placed = self._set(inner, quoted=True)
+                return replace(block, blocks=once_a_quotation(placed))
             case Listing(items):
                 return replace(block, items=tuple(self._set(it, quoted=quoted) for it in items))
             case Table(header, rows, chart):
@@ -157,7 +164,7 @@ class _Layout:
         if self.report.columns:
             return tuple(self._line(cell, quoted=True) for cell in row)
         line = tuple(self._sentence(it, quoted=True) for cell in row for it in cell)
-        placed = iter(once_a_row(line) if self.report.model else once_a_run(line, loosely=False))
+        placed = iter(once_a_row(line))
         return tuple(tuple(next(placed) for _ in cell) for cell in row)
 
     def _line(self, sentences: Iterable[Sentence], *, quoted: bool = False) -> Line:

@@ -23,6 +23,7 @@ from quoth.files import read_text
 from quoth.publish.compose import compose
 from quoth.publish.markdown import SIGNATURE
 from quoth.publish.record import record_beside
+from quoth.publish.references import footnotes as footnotes_of
 from quoth.text.language import language_of
 from quoth.text.markup import one_line
 from quoth.text.terms import words
@@ -99,8 +100,8 @@ def read_markdown(text: str, record: Report | None = None, name: str = "") -> Re
     original = compose(record) if record else None
     frame = original or Document(name, language_of(text), None, (), ())
     tree = parse(text, ours=record is not None)
-    # Earlier versions gave every passage a footnote of its own, as quote mode does.
-    earlier = compose(record.model_copy(update={"model": None})).footnotes if record else ()
+    # Earlier versions gave every passage a footnote of its own.
+    earlier = footnotes_of(record, record.sentences, by_passage=True) if record else ()
     listed = _take_quotes(tree, frame.words.about)
     footnotes = Footnotes(_definitions(tree), (*frame.footnotes, *earlier), listed)
     sentences = SentenceReader(original, footnotes, frame.words)

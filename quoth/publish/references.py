@@ -22,11 +22,13 @@ _MOST_HEADINGS = 3
 _LONGEST_HEADING = 40
 
 
-def footnotes(report: Report, sentences: Iterable[Sentence]) -> list[Footnote]:
+def footnotes(
+    report: Report, sentences: Iterable[Sentence], *, by_passage: bool = False
+) -> list[Footnote]:
     """Return the footnotes that `sentences` need, numbered in order of first use.
 
-    What a model wrote has one for each source that anyone can open, or for each of its numbered
-    pages. Any other passage has its own.
+    There is one for each source that anyone can open, or for each of its numbered pages. Any
+    other passage has its own.
     """
     evidence = {item.id: item for item in report.evidence}
     calculations = {item.id: item for item in report.calculations}
@@ -38,12 +40,15 @@ def footnotes(report: Report, sentences: Iterable[Sentence]) -> list[Footnote]:
     for cited, claims in citing.items():
         if item := evidence.get(cited):
             source = item.passage.source
-            is_prose = report.model is not None and not report.columns
+            is_prose = not by_passage and not report.columns
             is_open = is_prose and not source.private and safe_url(source.url)
             own = groups.setdefault(_address(item.passage) if is_open else cited, [])
             own.append(Quotation(item, excerpts(item, claims)))
         elif cited in calculations:
             groups[cited] = []
+    # What quote mode has shown is not quoted again.
+    quoted = (cited for cited, own in citing.items() if all(it.kind == "quote" for it in own))
+    shown = set() if report.model else set(quoted)
     notes, described = [], set()
     for number, (key, own) in enumerate(groups.items(), 1):
         if key in calculations:
@@ -51,7 +56,9 @@ def footnotes(report: Report, sentences: Iterable[Sentence]) -> list[Footnote]:
         elif key in evidence:
             notes.append(_of_passage(number, own[0], report, is_first=latest(own) not in described))
         else:
-            notes.append(_of_source(number, own, report, is_first=latest(own) not in described))
+            notes.append(
+                _of_source(number, own, report, shown, is_first=latest(own) not in described)
+            )
         described.update([latest(own)] if own else [])
     return notes
 
@@ -112,7 +119,7 @@ def _of_passage(number: int, quotation: Quotation, report: Report, *, is_first: 
 
 
 def _of_source(
-    number: int, quotations: list[Quotation], report: Report, *, is_first: bool
+    number: int, quotations: list[Quotation], report: Report, shown: set[str], *, is_first: bool
 ) -> Footnote:
     quotations = sorted(quotations, key=_reading_order)
     source, words = latest(quotations), labels(report.language)
@@ -126,6 +133,7 @@ def _of_source(
     listed = (
         (Span(_quoted(it) + (QUOTE_END + place if place else "”")),)
         for it in quotations
+        if it.evidence.id not in shown
         for place in [place_of(it.evidence.passage, words)]
     )
     ids = tuple(it.evidence.id for it in quotations)

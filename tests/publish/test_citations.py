@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from quoth.document.blocks import Code
+from quoth.document.blocks import Aside, Code
 from quoth.document.sentence import Span, Verdict
 from quoth.publish import publish
 from quoth.publish.compose import compose
@@ -133,11 +133,19 @@ def test_prices_are_not_escaped_and_open_no_formula():
     assert r"From $5 to $6, or \$x\$." in written(paragraph(claim("From $5 to $6, or $x$.", "E1")))
 
 
-def test_private_passages_and_quote_mode_keep_their_quotes_in_footnotes():
+def test_private_passages_keep_their_quotes_in_footnotes():
     private = written(paragraph(claim("They stick.", "E4"), claim("They leak.", "E5")))
     assert "[^2]: “The gates leak.” — [Logbook]" in private and private.count("gates leak") == 1
-    quoted = written(paragraph(LONG, GATES), model=None)
-    assert "[^2]: “The wall has gates.” — " in quoted and "<details>" not in quoted
+
+
+def test_a_quotation_cites_once_and_is_not_quoted_again():
+    quotes = (claim(it.passage.text, it.id).changed(kind="quote") for it in EVIDENCE[:2])
+    sample = report(Aside(tuple(map(paragraph, quotes))), evidence=EVIDENCE, model=None)
+    markdown = to_markdown(compose(sample))
+    assert "> The wall is long.\n> \n> The wall has gates.[^1]" in markdown
+    assert markdown.count("wall has gates") == 1
+    assert unvouched(read_markdown(markdown, sample)) == []
+    assert unvouched(read_markdown(markdown.replace("gates.[^1]", "gates."), sample))
 
 
 @pytest.mark.parametrize("text", [MARKDOWN, MARKDOWN.partition("## How this")[0]])

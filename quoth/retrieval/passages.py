@@ -2,7 +2,7 @@
 
 import bisect
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from quoth.records.documents import Block, Passage, Snapshot, TableHeads
@@ -13,6 +13,8 @@ from quoth.text.sentences import Bounds, sentence_spans
 USUAL_BYTES = 600
 MAX_BYTES = 1200
 _STUB_BYTES = 160
+_BETWEEN_BLOCKS = 2
+_MOST_OF_A_WHOLE = 5
 _MAX_HEADING_CHARACTERS = 120
 _ASIDE = re.compile(
     r"(?:note|tip|hint|important|warning|caution|注意|提示|警告|小心|重要)\W?", re.IGNORECASE
@@ -46,6 +48,30 @@ def cut(snapshot: Snapshot) -> list[Passage]:
         else:
             groups.append([placed])
     return [_passage(snapshot, group) for group in groups]
+
+
+def is_next(before: Passage, after: Passage) -> bool:
+    """Say whether one follows the other under the same heading, with nothing between."""
+    is_alike = (before.source, before.headings) == (after.source, after.headings)
+    return is_alike and 0 <= after.start - before.end <= _BETWEEN_BLOCKS
+
+
+def whole(passage: Passage, others: Iterable[Passage]) -> list[Passage]:
+    """Return the passage with those that hold the rest of its list or its code, in order."""
+    near = sorted((it for it in others if it.source == passage.source), key=lambda it: it.start)
+    run = [passage]
+    for other in reversed(near):
+        run[:0] = [other] if _runs_on(other, run[0]) else []
+    for other in near:
+        run += [other] if _runs_on(run[-1], other) else []
+    return run if len(run) <= _MOST_OF_A_WHOLE else [passage]
+
+
+def _runs_on(before: Passage, after: Passage) -> bool:
+    if not (is_next(before, after) and before.blocks and after.blocks):
+        return False
+    last, first = before.blocks[-1].kind, after.blocks[0].kind
+    return first == "code" or (first == "item" and (last == "item" or before.text[-1] in ":："))
 
 
 def _placed(snapshot: Snapshot) -> Iterator[_Placed]:

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import pairwise, takewhile
 
 from quoth.retrieval.relevance import surprisal
 from quoth.text.language import language_of
@@ -17,21 +18,33 @@ _ASKING = (
     r"wh(?:at|o|om|ose|ich|en|ere|y|ether)|how|w(?:as|er|ie|o|ann|arum|elche\w?)"
     r"|¿?(?:qué|quién|cómo|cuál\w*|cuándo|cuánt\w+|dónde)|qu(?:el\w*|i|and)|comment|combien|pourquoi"
 )
-_AUXILIARY = "is|are|do|does|did|can|should"
+_AUXILIARY = "is|are|do|does|did|can|should|must"
 _ASKS = re.compile(
     rf"\W*(?:{_ASKING}|{_AUXILIARY})\b|.*(?:什么|怎|如何|哪|多[少久]|[吗几]|(.)[不没]\1)", re.I
+)
+_ASKS_WITHIN = re.compile(
+    rf"^(?:Explain|Tell me|Describe) (?:{_ASKING})\b|\b(?:{_ASKING}) (?:{_AUXILIARY})\b"
 )
 _TYPED_COMMA = r"(?<=[\u3400-\u9fff]) +(?=[\u3400-\u9fff])"
 """Chinese has no spaces between its words, so one stands for a comma."""
 _NEXT_QUESTION = re.compile(
-    rf"(?:,? (?:and|und|y|et)|[,:;]) (?=(?:{_ASKING})\b)"
+    rf"(?:,? (?:and|und|y|et)|[,:;]) (?=(?:{_ASKING})\b|\w+ (?:{_ASKING}) \w+ (?:{_AUXILIARY})\b)"
     rf"|(?:, and|[,:;]) (?=(?:{_AUXILIARY})\b)|[，；]|{_TYPED_COMMA}"
 )
-_JOINT = re.compile(r"[,:;，、：和或与]|\s(?:and|or|vs\.?|versus|und|oder|y|et|ou)\s")
+_PAIRING = re.compile(r"[和或与]|\s(?:and|or|vs\.?|versus|und|oder|y|et|ou)\s")
+_JOINT = re.compile(rf"[,:;，、：]|{_PAIRING.pattern}")
+_NEXT_ITEM = re.compile(r", (?:and |und |y |et )?| (?:and|und|y|et) (?!.*, )|、|和(?!.*、)")
+_ALTERNATIVE = re.compile(r"\s(?:or|vs\.?|versus|oder|ou)\s|或|还是")
+_OWN_STORY = re.compile(r"(?:I|My|We|Our)\b(?!.*\b(?:need|want|like|know|wonder))")
 _OF_DOCUMENTS = re.compile(
     r"\b(?:main|key|important|point|finding|takeaway|idea|conclusion|summar\w+|overview|tl|dr|tldr|"
     r"content|say|give|tell|please|document|doc|file|folder|page|paper|article|report|text|note|"
     r"source|pdf)s?\b|\S+\.(?:md|txt|pdf|docx|html)\b|总结|概括|主要|内容|要点|结论|文[档件章]|这[些个篇份]|一下|[的请]",
+    re.IGNORECASE,
+)
+_OF_FORM = re.compile(
+    r"\b(?:keep|short|brief\w*|plain|simple|language|english|under|word|sentence|line|just|only|"
+    r"answer|table|bullet|step|command|example|cite|quote|explain|compare|need|thank)s?\b",
     re.IGNORECASE,
 )
 _TOKEN = re.compile(r"(?:--?|\.)?\w(?:[\w.+#=-]*[\w+#])?")
@@ -46,19 +59,58 @@ def sentences(text: str) -> list[str]:
     return [each for sentence in whole for each in re.split(r"(?<=\w\?) +", sentence)]
 
 
-def parts(topic: str) -> list[str]:
-    """Return the questions that the topic asks. What comes before the first is only background."""
+def without_remarks(topic: str) -> str:
+    """Return the topic, less any closing sentences that only say how to answer."""
+    for sentence in takewhile(_is_remark, sentences(topic)[:0:-1]):
+        topic = topic.rpartition(sentence)[0].rstrip()
+    return topic
+
+
+def questions(topic: str) -> list[str]:
+    """Return what the topic asks. What comes before the first question is only background."""
     found = sentences(topic)
     asking = [at for at, each in enumerate(found) if each.endswith(("?", "？"))]
-    return [part for each in found[min(asking, default=0) :] for part in _questions_in(each)]
+    found = found[min(asking, default=0) :]
+    wanted = [
+        each
+        for at, each in enumerate(found)
+        if is_question(each) or not (_OWN_STORY.match(each) or (at and _is_remark(each)))
+    ]
+    return [question for each in wanted or found for question in _questions_in(each)]
+
+
+def parts(topic: str) -> list[str]:
+    """Return all that needs an answer of its own: each question, or each item that one lists."""
+    return [item for question in questions(topic) for item in items(question)]
+
+
+def items(question: str) -> list[str]:
+    """Return the things that a question lists. Names and alternatives are one comparison."""
+    *lead, listed = re.split(": |：", question, maxsplit=1)
+    found = _NEXT_ITEM.split(listed)
+    is_list = len(found) >= (2 if lead else 3) and re.search(", |、", listed)
+    if not is_list or _ALTERNATIVE.search(found[-1]) or not all(map(str.strip, found)):
+        return [question]
+    named = {*names(question)}
+    is_clause = any(
+        _ASKS.match(each) or not keywords(each)
+        for each in found[1 : -1 if " and " in listed else None]
+    )
+    is_of_names = sum(named.issuperset(keywords(each)) for each in found) > bool(lead)
+    return [question] if is_of_names or (is_clause and not lead) else found
 
 
 def request(text: str) -> str:
     """Return what the text asks, without the story that leads up to it."""
-    asked = " ".join(parts(text)) or text
+    asked = " ".join(questions(text)) or text
     story, *rest = _NEXT_QUESTION.split(asked, maxsplit=1)
     is_story = rest and len(story.split()) >= _A_STORY and not is_question(story)
     return rest[0] if is_story and asked[len(story)] == "," and is_question(rest[0]) else asked
+
+
+def _is_remark(sentence: str) -> bool:
+    own = [word for word in matter(sentence) if not word.isdecimal()]
+    return not (is_question(sentence) or own[1:] or CJK.search("".join(own)[_A_STORY:]))
 
 
 def is_question(text: str) -> bool:
@@ -73,19 +125,30 @@ def _questions_in(sentence: str) -> list[str]:
     joints = list(_NEXT_QUESTION.finditer(sentence))
     for at, joint in enumerate(joints):
         before = sentence[clause : joint.start()]
-        asks = asks or bool(_ASKS.match(before)) or ":" in sentence[: joint.start()]
+        asks = asks or bool(_ASKS.match(before) or _ASKS_WITHIN.search(before))
+        asks = asks or ":" in sentence[: joint.start()] or joint.group() == ", and "
         clause = joint.end()
         following = sentence[clause : joints[at + 1].start() if joints[at + 1 :] else None]
-        if asks and keywords(following) and _ASKS.match(following):
+        if (
+            asks
+            and (_ASKS.match(following) or joint.end() - joint.start() > 1)
+            and (keywords(following) or " " in following)
+        ):
             found.append(sentence[start : joint.start()])
             start = clause
-    return [each for each in (*found, sentence[start:]) if keywords(each)]
+    return [each for each in (*found, sentence[start:]) if found or keywords(each)]
 
 
 def facets(text: str) -> list[str]:
     """Return the things that the text lists or compares, if there are several."""
     found = [part for each in sentences(text) for part in _JOINT.split(each) if keywords(part)]
     return found if 1 < len(found) <= _MAX_FACETS else []
+
+
+def paired(text: str) -> list[tuple[str, str]]:
+    """Return the keywords that stand on either side of an "and", an "or" or a "vs"."""
+    sides = [keywords(each) for each in _PAIRING.split(text)]
+    return [(one[-1], it) for one, other in pairwise(sides) if one for it in other[:2]]
 
 
 def keywords(text: str) -> list[str]:
@@ -96,6 +159,11 @@ def keywords(text: str) -> list[str]:
         for at, token in enumerate(tokens)
         if token.casefold() not in STOP_WORDS or (at and token.isupper() and token != "I")
     ]
+
+
+def matter(text: str) -> list[str]:
+    """Return the keywords, less those for documents and for the form of the answer."""
+    return _OF_FORM.sub("", _OF_DOCUMENTS.sub("", " ".join(keywords(text)))).split()
 
 
 def names(text: str) -> list[str]:
@@ -111,7 +179,8 @@ def names(text: str) -> list[str]:
         for word in own:
             opens = sentence.lstrip("¿¡\"“'(").startswith(word) and not CJK.search(sentence)
             capital = word[0].isupper() and not opens and not titled
-            if capital or is_code(word) or (word[1:] != word[1:].lower()):
+            is_unit = len(word) < 4 and re.search(rf"\d {re.escape(word)}\b", sentence)
+            if not is_unit and (capital or is_code(word) or word[1:] != word[1:].lower()):
                 found.append(word)
     return list(dict.fromkeys(found))
 

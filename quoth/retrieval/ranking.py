@@ -3,7 +3,7 @@
 Each query shares out one unit of weight among the passages of all the pages.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +17,7 @@ from quoth.retrieval.relevance import relevance
 from quoth.text.sentences import sentence_spans
 from quoth.text.terms import coverage
 
-__all__ = ["Query", "Ranked", "as_read", "judge", "rank", "shortlist"]
+__all__ = ["Query", "Ranked", "as_read", "favoured", "judge", "rank", "shortlist"]
 
 ODDS = {
     "matches": 2.7,
@@ -34,6 +34,7 @@ ODDS = {
 """What each sign adds to a passage's log odds. `python -m benchmarks.fitting` finds them."""
 JUDGE_ODDS = 0.8
 _WITH_NO_MATCH = 0.1
+_LEAST_FAVOUR = 0.001
 _SHORTLIST = 100
 JUDGED = 24
 _READ_BYTES = 700
@@ -45,9 +46,11 @@ class Ranked(NamedTuple):
     leads: Sequence[Lead]
 
 
-def rank(pages: Sequence[Page], queries: Sequence[Query], topic: str) -> list[Ranked]:
+def rank(
+    pages: Sequence[Page], queries: Sequence[Query], topic: str, favour: Mapping[str, float] = {}
+) -> list[Ranked]:
     """Return the passages that bear on the queries, best first. The first query is the question."""
-    listed = shortlist(pages, queries, topic)
+    listed = shortlist(pages, queries, topic, favour)
     scores = judge(queries[0].text, [item.passage for item in listed[:JUDGED]])
     if not scores:
         return listed
@@ -58,12 +61,27 @@ def rank(pages: Sequence[Page], queries: Sequence[Query], topic: str) -> list[Ra
     return [listed[at]._replace(weight=float(weights[at])) for at in best(weights, len(listed))]
 
 
-def shortlist(pages: Sequence[Page], queries: Sequence[Query], topic: str) -> list[Ranked]:
+def favoured(pages: Sequence[Page], topic: Query) -> dict[str, float]:
+    """Return how much each page counts for a part of the topic, by how it answers the whole.
+
+    By itself, a part such as "how do I recover if it fails?" fits pages on any subject.
+    """
+    totals = dict.fromkeys((page.source.url for page in pages), 0.0)
+    for item in rank(pages, [topic], topic.text):
+        totals[item.passage.source.url] += item.weight
+    most = max(totals.values(), default=0) or 1
+    return {url: max(total / most, _LEAST_FAVOUR) ** 0.5 for url, total in totals.items()}
+
+
+def shortlist(
+    pages: Sequence[Page], queries: Sequence[Query], topic: str, favour: Mapping[str, float] = {}
+) -> list[Ranked]:
     """Rank by keywords and by where passages stand, which takes next to no time."""
     pool = Pool(pages)
     if not pool.passages:
         return []
     weights = np.mean([_shares(pool, query, topic) for query in queries], axis=0)
+    weights *= [favour.get(passage.source.url, 1) for passage in pool.passages]
     return [
         Ranked(pool.passages[at], float(weights[at]), pool.leads[at])
         for at in best(weights, _SHORTLIST)

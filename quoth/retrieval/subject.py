@@ -7,44 +7,70 @@ from collections.abc import Sequence
 from quoth.retrieval.keywords import bag, best, indexed_words
 from quoth.retrieval.pages import Page
 from quoth.retrieval.pool import Pool
-from quoth.retrieval.queries import keywords, names, proper_names, sure_names
+from quoth.retrieval.queries import (
+    keywords,
+    names,
+    parts,
+    proper_names,
+    questions,
+    sure_names,
+    without_remarks,
+)
 from quoth.retrieval.relevance import surprisal
 from quoth.text.language import language_of
 from quoth.text.terms import CJK, coverage, stem, words
 
-_PLAIN_WORD = re.compile(r"(?<![\w.-])[a-z]{4,20}(?![\w-])")
+_PLAIN_WORD = re.compile(r"(?<![\w.-])[a-z]{4,20}(?![\w'’-])")
 """A name that is one letter off may well be another thing's."""
 _COMMON = 15
 _LEADING = 20
 _HEADLINED = 0.3
-_MOST_WORDS = 3
+_OF_A_SIDE = 0.4
+_BESIDE_THE_BEST = 0.4
+_MOST_WORDS = 4
 _FEWEST_TO_STAND_ALONE = 3
 
 
-def subject(text: str, pages: Sequence[Page]) -> list[str]:
-    """Return the text's names, and its words that the best passages have in their headings."""
-    pool = Pool(pages)
-    leading = [pool.passages[at] for at in best(pool.match(text), _LEADING)]
-    places = [bag(passage.place) for passage in leading]
-    named = sure_names(text)
+def subject(topic: str, pages: Sequence[Page]) -> list[str]:
+    """Return the words of the topic's opening that are names, or that its best sources go by.
 
-    def share(word: str) -> float:
-        return sum(bag(word).keys() <= place.keys() for place in places) / (len(places) or 1)
+    A word that only their headings have is more likely one side of the subject, such as "causes".
+    """
+    first = "".join(questions(topic)[:1])
+    text = topic[: topic.find(first) + len(first)]
+    pool = Pool(pages)
+    leading = [pool.passages[at] for at in best(pool.match(topic, first), _LEADING)]
+    titles = [bag(each.source.identity) for each in leading]
+    places = [bag(each.place) for each in leading]
+    texts = [bag(each.text) for each in leading]
+    named, one_side = sure_names(text), {*keywords(" ".join(parts(topic)))}
+
+    def share(word: str, bags: Sequence[Counter[str]]) -> float:
+        return sum(bag(word).keys() <= each.keys() for each in bags) / (len(bags) or 1)
 
     # German shows its nouns by their capitals, and its other words would pass for keywords.
     telling = proper_names(text) if language_of(text) == "de" else keywords(text)
-    own = [piece for word in telling for piece in _pieces(word)]
-    worth = {word: share(word) + _HEADLINED * (word in named) + (word in named[:2]) for word in own}
+    worth = {
+        word: share(word, titles)
+        + max(share(word, places), share(word, texts)) * (_OF_A_SIDE if word in one_side else 1)
+        + _HEADLINED * (word in named)
+        for each in telling
+        for word in _pieces(each)
+    }
     kept = sorted(worth, key=lambda word: -worth[word])[:_MOST_WORDS]
-    return _rejoined([word for word in worth if word in kept and worth[word] >= _HEADLINED])
+    least = max(_HEADLINED, _BESIDE_THE_BEST * max(worth.values(), default=0))
+    return _rejoined([it for it in worth if it in kept and (worth[it] >= least or it in named)])
 
 
 def in_context(question: str, topic: str, pages: Sequence[Page]) -> str:
     """Return the question, after the topic's subject if it leans on that."""
-    before, is_part, _ = topic.partition(question)
-    if not is_part and (names(question) or len(keywords(question)) >= _FEWEST_TO_STAND_ALONE):
+    if question not in topic and (
+        names(question) or len(keywords(question)) >= _FEWEST_TO_STAND_ALONE
+    ):
         return question
-    lacking = [word for word in subject(before, pages) if coverage(word, question) < 1]
+    if question == without_remarks(topic):
+        return question
+    lacking = [word for word in subject(topic, pages) if coverage(word, question) < 1]
     return f"{' '.join(lacking)}: {question}" if lacking else question
 
 

@@ -13,14 +13,16 @@ from quoth.records.documents import Passage, Source
 from quoth.retrieval.keywords import indexed_words
 from quoth.retrieval.pages import pages_of
 from quoth.retrieval.queries import (
-    facets,
     is_code,
     is_name,
     is_open_ended,
+    is_question,
+    items,
     keywords,
     names,
-    parts,
+    questions,
     request,
+    sentences,
     sure_names,
     years,
 )
@@ -40,8 +42,7 @@ _FOR_ALL_ITS_WORDS = 4.0
 _NEARLY_AS_GOOD = 6.0
 _RARE = 24.0
 _OFTEN = 4
-_MOST = 0.6
-_JUDGED_AN_ITEM = 6
+_IN_ITS_WORDS = 0.5
 _OWN = r"(?i:\b(?:my|our) (?:\S+ ){0,2}|我们?的 ?)[`'\"]?"
 _VERSION = re.compile(r"\b[A-Z][a-z]\w* (\d+\.\d+)\b")
 _FOR_WHOM = re.compile(r"\bfor (?:an? ([a-z]+)|([a-z]+(?:s|ren)))\W*$|\ban? ([a-z]+)['’]s")
@@ -71,7 +72,14 @@ class Asked:
 
     @cached_property
     def is_open_ended(self) -> bool:
-        return is_open_ended(self.question)
+        return is_open_ended(self.question) and not self._is_a_part
+
+    @cached_property
+    def is_remark(self) -> bool:
+        """A sentence after the question may ask for more, or only say how to answer."""
+        if is_question(self.question) or self.question not in sentences(self.topic)[1:]:
+            return False
+        return all(coverage(self.question, it.with_heads()) < _IN_ITS_WORDS for it in self.bearing)
 
     @cached_property
     def bearing(self) -> dict[Passage, float]:
@@ -85,6 +93,11 @@ class Asked:
         if best <= least or is_outdone or self._lacks_its_subject:
             return {}
         return {each: odds for each, odds in fitting.items() if odds > _IS_NEAR}
+
+    @cached_property
+    def usable(self) -> list[Passage]:
+        """Those that are on its subject and not disowned, whatever the judge makes of them."""
+        return [it for it in self.passages if self.is_on_subject(it) and not is_disowned(it)]
 
     @cached_property
     def wording(self) -> str:
@@ -130,36 +143,12 @@ class Asked:
             each: score + _FOR_ALL_ITS_WORDS * _share(self.request, each)
             for each, score in zip(read, scores, strict=True)
         }
-        if max(odds.values(), default=0) <= _DIRECTLY and not self._is_in_doubt:
-            odds = self.by_item | {it: odds[it] for it in odds if it not in self.by_item}
         for myth in [each for each in odds if is_disowned(each)]:
             # What corrects a myth comes next, and seldom repeats its words.
             after = [it for it in odds if it.source == myth.source and it.start > myth.start]
             for fact in sorted(after, key=lambda each: each.start)[:1]:
                 odds[fact] = max(odds[fact], odds[myth])
         return {each: score for each, score in odds.items() if not is_disowned(each)}
-
-    @cached_property
-    def by_item(self) -> dict[Passage, float]:
-        """The judge holds the rest of a list against a passage, so ask for each item by itself.
-
-        An item says little of its subject. So it keeps the list's lead-in and names, its answer
-        must have its words, and none counts unless two items are answered beyond doubt.
-        """
-        lead, _, listed = self.request.rpartition(": ")
-        fitting = [each for each in self.passages if self.is_on_subject(each)]
-        found: list[dict[Passage, float]] = []
-        for item in facets(listed) if self.names else ():
-            lacking = [name for name in self.names if name not in f"{lead} {item}"]
-            asked = " ".join(filter(None, (*lacking, lead and f"{lead}:", item.strip())))
-            read = [each for each in fitting if _share(item, each) > _MOST][:_JUDGED_AN_ITEM]
-            odds = {
-                each: score + _FOR_ALL_ITS_WORDS * _share(item, each)
-                for each, score in zip(read, judge(asked, read) or (), strict=False)
-            }
-            found.append({each: it for each, it in odds.items() if it > _DIRECTLY})
-        sure = [own for own in found if max(own.values(), default=0) > _DESPITE_A_DOUBT]
-        return {each: it for own in found for each, it in own.items()} if sure[1:] else {}
 
     def is_on_subject(self, passage: Passage) -> bool:
         text, source = passage.with_heads(), passage.source
@@ -180,6 +169,14 @@ class Asked:
     def _goes_by_a_name(self, source: Source) -> bool:
         return any(_has(source.identity.upper(), it) for it in (*self.names, *self._first_names))
 
+    @property
+    def _is_a_part(self) -> bool:
+        return (
+            self.question in self.topic
+            and not is_open_ended(self.topic)
+            and not keywords(self.question)
+        )
+
     @cached_property
     def _first_names(self) -> list[str]:
         return _subjects(self._first_part, self._leading_words)
@@ -190,7 +187,10 @@ class Asked:
 
     @cached_property
     def _first_part(self) -> str:
-        return request("".join(parts(self.topic)[:1])) if self.question in self.topic else ""
+        """The first question, and of a list only as much as it takes to name its subject."""
+        first = "".join(questions(self.topic)[:1]) if self.question in self.topic else ""
+        opening = "".join(first.partition(items(first)[0])[:2]) if first else ""
+        return request(opening if names(opening) else first)
 
     @cached_property
     def _text(self) -> str:

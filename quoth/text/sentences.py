@@ -13,6 +13,8 @@ _LINE = re.compile(r"\S(?:[^\n]*\S)?")
 _STRETCH = re.compile(r".{1,4000}(?:$|[.!?]\s|[。！？])|.{1,4000}")
 # The splitter takes lower case as a sign that a sentence goes on, but here it is only a name.
 _BEFORE_A_NAME = re.compile(r"(?:(?<=[。！？])|(?<=[。！？][”」』）]))(?=\s*[a-z0-9])")
+# The splitter also cuts at the dots of "../hotfix".
+_WITHIN_A_WORD = re.compile(r"[!-~]{2}")
 
 
 def sentence_spans(text: str, language: str = "en") -> list[Bounds]:
@@ -27,8 +29,9 @@ def sentence_spans(text: str, language: str = "en") -> list[Bounds]:
 
 def _spans(line: str, offset: int, language: str) -> Iterator[Bounds]:
     # Every language's rules know the full stops of other scripts too.
-    for boundary in sentencex.get_sentence_boundaries(language, line):
-        first, last = boundary["start_index"], boundary["end_index"]
+    starts = (each["start_index"] for each in sentencex.get_sentence_boundaries(language, line))
+    parted = (at for at in starts if at and not _WITHIN_A_WORD.fullmatch(line, at - 1, at + 1))
+    for first, last in pairwise((0, *parted, len(line))):
         cuts = (found.start() for found in _BEFORE_A_NAME.finditer(line, first, last))
         for start, end in pairwise((first, *cuts, last)):
             if words := _LINE.search(line, start, end):

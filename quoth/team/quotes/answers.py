@@ -6,31 +6,41 @@ from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
 from itertools import product
+from math import log1p
 
 from quoth.records.documents import Evidence, Passage, Source
-from quoth.retrieval.queries import facets, keywords, years
+from quoth.retrieval.pages import pages_of
+from quoth.retrieval.passages import whole
+from quoth.retrieval.queries import facets, keywords, matter, years
 from quoth.retrieval.relevance import relevance
+from quoth.retrieval.subject import subject
 from quoth.team.answerable import Asked
-from quoth.team.quotes.excerpts import Excerpt, blocks_of, excerpts, introduced, word_count
+from quoth.team.quotes.excerpts import Excerpt, blocks_of, excerpts, paragraph_of, word_count
 from quoth.team.quotes.layout import heading_of
+from quoth.team.quotes.standing import Standing
 from quoth.text.terms import coverage, terms, words
 
-_PASSAGES = 8
+_PASSAGES = 5
 _EXCERPTS_A_PASSAGE = 4
 _MOST_EXCERPTS = 6
 _MOST_WORDS = 120
 _SHORT_LIST = 4
 _ROWS = 3
+_ROOT = 6
+"""Letters. Stemming does not take "diagnosis" and "diagnosed" for one word."""
 _LABELLED = 0.6
+_OF_ITS_PASSAGE = 0.7
+_OF_A_FIGURES_PASSAGE = 0.4
 # In the judge's log odds.
 _FOR_ALL_ITS_WORDS = 6.0
 _FOR_A_FIGURE = 3.0
-_OF_ITS_PASSAGE = 0.5
-_A_PLACE_DOWN = 0.5
+_FOR_ITS_HEADING = 4.0
+_FOR_ITS_OWN_WORDS = 2.0
+_FAR_DOWN = 1.0
 _SURE = 7.0
-_SAID_BEFORE = 4.0
-_AS_GOOD = 3.0
-_GOOD_ENOUGH = 8.0
+_SAID_BEFORE = 3.0
+_AS_GOOD = 1.5
+_GOOD_ENOUGH = 6.0
 
 _WANTS_A_FIGURE = re.compile(
     r"\bhow (?:many|much|long|old|big|far)\b|^when\b|\bwie (?:viel|lang|hoch)|多[少久]|几",
@@ -47,7 +57,8 @@ _WHO = re.compile(r"wh(?:o|en|ere) (?!should|can|do\b)", re.IGNORECASE)
 class Answer:
     asked: Asked
     evidence: Sequence[Evidence]
-    told: Collection[str] = ()
+    standing: Standing
+    told: Collection[Excerpt] = ()
     """What has been quoted as the answer to earlier questions."""
     _fit: dict[Excerpt, float] = field(default_factory=dict, init=False)
     """How well each excerpt answers by itself."""
@@ -70,7 +81,7 @@ class Answer:
             # Prose rounds its figures, or gives a part for the whole.
             labelled = (each for each in self._rows if each in current)
             chosen += sorted(labelled, key=lambda it: (-self._match(it), -self._odds[it]))[:1]
-        return list(dict.fromkeys(map(self._with_enough, chosen)))
+        return list(dict.fromkeys(it for each in chosen for it in self._with_enough(each)))
 
     @cached_property
     def earlier(self) -> list[Excerpt]:
@@ -83,7 +94,10 @@ class Answer:
             and old.passage.headings[-1:] == new.passage.headings[-1:]
         ]
         return [
-            self._with_enough(old) for new, old in alike[:1] if old.text not in new.passage.text
+            it
+            for new, old in alike[:1]
+            if old.text not in new.passage.text
+            for it in self._with_enough(old)
         ]
 
     @cached_property
@@ -102,50 +116,106 @@ class Answer:
         return not is_dated and any(_supersedes(other, source) for other in others)
 
     @cached_property
+    def further(self) -> list[list[Passage]]:
+        """What else is worth reading on it, best first, for each side of a comparison."""
+        if self.asked.is_remark or not self.opening:
+            return []
+        quoted = {each.passage.source for each in self.opening}
+        by_side: dict[frozenset[str], list[Passage]] = {}
+        for each in dict.fromkeys((*self._worth, *self.asked.usable)):
+            if each.source in quoted or self.standing.is_central(each.source):
+                by_side.setdefault(frozenset(self.standing.sides_of(each.source)), []).append(each)
+        return [own for sides, own in by_side.items() if sides or len(by_side) < 3]
+
+    @cached_property
+    def _worth(self) -> dict[Passage, float]:
+        """Best first. The researcher's order knows of much that the judge cannot see."""
+        found = {
+            each: odds
+            + self.standing.of(each)
+            + _FOR_ITS_HEADING * self._echo(" ".join(each.headings[-1:]) or each.source.title)
+            + _FOR_ITS_OWN_WORDS * self._echo(each.with_heads())
+            - _FAR_DOWN * log1p(place)
+            for place, (each, odds) in enumerate(self.asked.bearing.items())
+        }
+        return dict(sorted(found.items(), key=lambda each: -each[1]))
+
+    def _echo(self, text: str) -> float:
+        """Return how much it has of the words that tell this part from the topic's subject."""
+        has = {term[:_ROOT] for term in terms(text)}
+        return len(self._own_words & has) / (len(self._own_words) or 1)
+
+    @cached_property
+    def _own_words(self) -> set[str]:
+        about = subject(self.asked.topic, pages_of(self.asked.passages))
+        asked = terms(" ".join(matter(self.asked.request)))
+        return {term[:_ROOT] for term in {*asked} - {*terms(" ".join(about))}}
+
+    @cached_property
     def _odds(self) -> dict[Excerpt, float]:
         found: dict[Excerpt, float] = {}
         items = {item.passage: item for item in self.evidence}
-        for place, passage in enumerate(self._candidates()):
+        least = min(self._worth.values(), default=0)
+        for passage in self._candidates():
             own = self._fitting(excerpts(items[passage]))[:_EXCERPTS_A_PASSAGE]
             # A title would speak for every sentence under it alike, so only its names are read.
             named = " ".join((*sorted(self.asked.subjects_of(passage.source)), heading_of(passage)))
             texts = [f"{named}\n{each.reading}".strip() for each in own]
-            standing = _OF_ITS_PASSAGE * self.asked.bearing.get(passage, 0) - _A_PLACE_DOWN * min(
-                place, _PASSAGES
-            )
             scores = relevance(self.asked.wording, texts) or [0.0] * len(own)
+            # A figure stands in one sentence. An explanation is better judged by its passage.
+            is_figure = self._wants_a_figure(passage)
+            share = _OF_A_FIGURES_PASSAGE if is_figure else _OF_ITS_PASSAGE
             for each, score in zip(own, scores, strict=True):
-                wanted = self._wants_a_figure(passage) and self._has_figure(each)
                 shared = _FOR_ALL_ITS_WORDS * self._match(each)
                 self._fit[each] = score + shared
-                score -= _SAID_BEFORE * any(each.text in text for text in self.told)
-                found[each] = standing + score + shared + _FOR_A_FIGURE * (wanted and shared > 0)
-        if any(self._match(each) == 1 for each in found):
+                itself = (
+                    score
+                    + shared
+                    + _FOR_A_FIGURE * (is_figure and shared > 0 and self._has_figure(each))
+                )
+                found[each] = (
+                    share * self._worth.get(passage, least)
+                    + (1 - share) * itself
+                    - _SAID_BEFORE * self._is_said(each)
+                )
+        if any(self._match(each) == 1 and self._wants_a_figure(each.passage) for each in found):
             # The judge is taken in by a sentence that has the names, and nothing else asked for.
             return {each: odds for each, odds in found.items() if self._is_to_the_point(each)}
         return found
+
+    def _is_said(self, excerpt: Excerpt) -> bool:
+        return any(excerpt.text in each.text for each in self.told)
 
     def _is_to_the_point(self, excerpt: Excerpt) -> bool:
         placed = f"{heading_of(excerpt.passage)} {excerpt.reading}"
         return any(coverage(each, placed) for each in self._items(excerpt.passage))
 
-    def _with_enough(self, excerpt: Excerpt) -> Excerpt:
-        """Give the whole paragraph if the sentence may not be enough, and all of a short list."""
-        blocks, table = blocks_of(excerpt.passage), excerpt.passage.table
+    def _with_enough(self, excerpt: Excerpt) -> list[Excerpt]:
+        """Give the paragraph unless a sentence is surely enough, and all of a list or of code."""
+        passage = excerpt.passage
+        blocks, table = blocks_of(passage), passage.table
         if excerpt.is_row:
             is_short = not (table and table.columns) and len(blocks) <= _SHORT_LIST
-            return Excerpt(excerpt.evidence, blocks) if is_short else excerpt
-        first, last = excerpt.blocks[0], excerpt.blocks[-1]
-        around = tuple(it for it in blocks if it.end > first.start and it.start < last.end)
-        is_cut_off = excerpt.passage.text[: around[-1].end].endswith((":", "："))
-        around += tuple(introduced(blocks[blocks.index(around[-1]) + 1 :])) if is_cut_off else ()
-        return excerpt if self._fit[excerpt] > _SURE else Excerpt(excerpt.evidence, around)
+            return [Excerpt(excerpt.evidence, blocks) if is_short else excerpt]
+        if self._is_said(excerpt) or (self._is_pointed and self._fit[excerpt] > _SURE):
+            return [excerpt]
+        items = {item.passage: item for item in self.evidence}
+        run, around = whole(passage, items), paragraph_of(excerpt)
+        if run[1:] and around.blocks[-1] == blocks[-1]:
+            rest = [Excerpt(items[it], blocks_of(it)) for it in run if it != passage]
+            return sorted((around, *rest), key=lambda each: each.passage.start)
+        return [around]
+
+    @cached_property
+    def _is_pointed(self) -> bool:
+        request = self.asked.request
+        return bool(_WHO.match(request) or _WANTS_A_FIGURE.search(request) or _WHAT.match(request))
 
     def _candidates(self) -> list[Passage]:
         """Return the first passages, and the first on each side and item that those leave out."""
         chosen: list[Passage] = []
         told: set[tuple[str, str]] = set()
-        for passage in self.asked.bearing:
+        for passage in self._worth:
             tells = self._told_by(passage, passage.with_heads())
             if len(chosen) < _PASSAGES or tells - told:
                 chosen.append(passage)
@@ -189,19 +259,20 @@ class Answer:
 
     @cached_property
     def _sides(self) -> list[str]:
-        """The names that are each the subject of a source of their own, and the years."""
-        owned = {frozenset(self.asked.subjects_of(each.source)) for each in self.asked.bearing}
-        apart = [name for name in self.asked.names if any(name not in it for it in owned if it)]
-        return [*(name for name in apart if any(name in it for it in owned)), *self.asked.years]
+        """What is compared: all that the topic compares, unless this part names some of it."""
+        named = [it for it in self.standing.sides if coverage(it, self.asked.request) == 1]
+        return [*(named or self.standing.sides), *sorted(self.asked.years)]
 
     def _tells(self, excerpt: Excerpt) -> set[tuple[str, str]]:
         return self._told_by(excerpt.passage, excerpt.reading)
 
     def _told_by(self, passage: Passage, text: str) -> set[tuple[str, str]]:
-        own = self.asked.subjects_of(passage.source) | self.asked.named_by(text)
+        own = self.standing.sides_of(passage.source) or {
+            it for it in self._sides if coverage(it, text) == 1
+        }
         own |= years(text, spans=True) or years(passage.source.identity, spans=True)
         sides = [side for side in self._sides if side in own] if self._sides[1:] else [""]
-        if not facets(self.asked.request):
+        if not (facets(self.asked.request) and self._wants_a_figure(passage)):
             return {(side, "") for side in sides}
         placed = " ".join((*passage.headings[-1:], text))
         items = [each for each in self._items(passage) if coverage(each, placed) > 0.6]

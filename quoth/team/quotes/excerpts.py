@@ -1,18 +1,25 @@
 """The least of a passage that can answer by itself: a sentence, a list or a table's row."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from quoth.records.documents import Block, Evidence, Passage, TableHeads
 from quoth.text.sentences import sentence_spans
-from quoth.text.terms import CJK
+from quoth.text.terms import CJK, coverage
 
 _LEANS = re.compile(
     r"(?:it|this|that|these|those|they|s?he|such|but|however|so|thus|instead)\b|[这那它其此该但]",
     re.IGNORECASE,
 )
+_FIGURE = re.compile(r"\d[\d.,]*\d|[二三四五六七八九十百]+(?=[个年日天倍])")
+_WITH_A_FIGURE = 1.4
+_A_COPY = 0.25
 _FEWEST_WORDS = 3
+_A_LABEL = 6
+_A_FEW_SENTENCES = 70
+_A_PARAGRAPH = 110
+_MOST_ROWS = 8
 
 
 @dataclass(frozen=True)
@@ -75,6 +82,85 @@ def joined(found: Iterable[Excerpt]) -> list[Excerpt]:
     return [Excerpt(item, tuple(_merged(blocks))) for item, blocks in together.items()]
 
 
+def paragraph_of(excerpt: Excerpt) -> Excerpt:
+    """Return a sentence with its paragraph, or enough of a long one, and any list or code."""
+    text, blocks = excerpt.passage.text, blocks_of(excerpt.passage)
+    own = next(it for it in excerpt.blocks if it.kind != "term" or it == excerpt.blocks[-1])
+    at = next(at for at, it in enumerate(blocks) if it.start <= own.start < it.end)
+    first = at
+    while first and blocks[first].kind == "item":  # Back to the line that introduces the list.
+        first -= 1
+    while first and blocks[first - 1].kind == "term":
+        first -= 1
+    around = (*blocks[first : at + 1], *_sequel(text, blocks[at], blocks[at + 1 :]))
+    if word_count(Excerpt(excerpt.evidence, around).text) <= _A_PARAGRAPH or (
+        around[at - first + 1 :] and around[-1].kind == "code"
+    ):
+        return Excerpt(excerpt.evidence, around)
+    block = blocks[at]
+    for _, end in sentence_spans(text[block.start : block.end]):
+        if (
+            block.start + end > own.end
+            and word_count(text[own.start : block.start + end]) <= _A_FEW_SENTENCES
+        ):
+            own = own._replace(end=block.start + end)
+    return Excerpt(excerpt.evidence, tuple(_merged((*excerpt.blocks, own))))
+
+
+def _sequel(text: str, block: Block, after: tuple[Block, ...]) -> Iterator[Block]:
+    """Yield the list or the code that belongs to a block, and whatever a colon promises."""
+    for each in after:
+        is_promised = text[block.start : block.end].endswith((":", "：")) and each.kind != "row"
+        if not (is_promised or each.kind in ("item", "code")):
+            return
+        yield (block := each)
+
+
+def unsaid(run: Sequence[Evidence], question: str, said: Sequence[Excerpt]) -> list[Excerpt]:
+    """Return passages without what has been said, loose ends, or a long table's lesser rows."""
+    told = [each.text for each in said]
+    found = []
+    for item in run:
+        text, blocks = item.passage.text, blocks_of(item.passage)
+        rows = [block for block in blocks if block.kind == "row" and not block.head]
+        rows.sort(key=lambda row: -coverage(question, text[row.start : row.end]))
+        spans = [it for each in said if each.evidence == item for it in each.blocks]
+        kept: list[Block] = []
+        for block in blocks:
+            line = text[block.start : block.end]
+            shown = sum(max(0, min(it.end, block.end) - max(it.start, block.start)) for it in spans)
+            is_prose = block.kind == "paragraph" and not item.passage.source.private
+            is_repeat = is_prose and word_count(line) > _A_LABEL and any(line in it for it in told)
+            if block.head or not (2 * shown > len(line) or is_repeat or block in rows[_MOST_ROWS:]):
+                kept.append(block)
+        while kept and item == run[-1] and _is_loose(text, kept[-1]):
+            kept.pop()
+        found += [Excerpt(item, tuple(kept))] if kept else []
+    return found
+
+
+def novelty(passage: Passage, said: Sequence[Excerpt]) -> float:
+    """Return how much of a passage would be news. Nothing is, of a copy with the same figures."""
+    alike = (it for it in said if not passage.source.private or it.passage.source == passage.source)
+    texts = [it.text for it in alike]
+    new = 1 - max((coverage(passage.text, text) for text in texts), default=0)
+    told = "\n".join(texts)
+    if any(figure not in told for figure in _FIGURE.findall(passage.text)):
+        return _WITH_A_FIGURE * max(new, _A_COPY)
+    return new if new > _A_COPY else 0
+
+
+def is_label(line: str) -> bool:
+    """Say whether a paragraph is a heading in all but its markup."""
+    return word_count(line) <= _A_LABEL and line[-1].isalpha() and ":" not in line
+
+
+def _is_loose(text: str, last: Block) -> bool:
+    line = text[last.start : last.end]
+    leads_on = line.endswith((":", "：")) or is_label(line)
+    return last.kind == "term" or last.head or (last.kind == "paragraph" and leads_on)
+
+
 def _merged(blocks: Iterable[Block]) -> list[Block]:
     kept: list[Block] = []
     for block in sorted(blocks, key=lambda each: each.start):
@@ -99,7 +185,7 @@ def _stretches(passage: Passage) -> Iterator[tuple[Block, ...]]:
             for start, end in _sentences(line):
                 own = block._replace(start=block.start + start, end=block.start + end)
                 after = blocks[at + 1 :] if line[:end].endswith((":", "：")) else ()
-                yield (*above, own, *introduced(after))
+                yield (*above, own, *_introduced(after))
 
 
 def _sentences(line: str) -> Iterator[tuple[int, int]]:
@@ -110,7 +196,7 @@ def _sentences(line: str) -> Iterator[tuple[int, int]]:
             yield spans[at - 1][0] if at and _LEANS.match(line, start) else start, end
 
 
-def introduced(blocks: tuple[Block, ...]) -> Iterator[Block]:
+def _introduced(blocks: tuple[Block, ...]) -> Iterator[Block]:
     """Yield the first block, and those of its kind that follow it in a list."""
     for at, block in enumerate(blocks):
         if block.kind == "row" or (at and not block.kind == blocks[0].kind == "item"):

@@ -9,6 +9,7 @@ from quoth.document.blocks import (
     Block,
     Blocks,
     Code,
+    Listing,
     Paragraph,
     Table,
     bullets,
@@ -22,18 +23,31 @@ from quoth.text.terms import coverage
 
 _MAX_NAME_CHARACTERS = 80
 _NUMBERING = re.compile(r"^(?:[A-Z]|\d+)(?:\.\d+)*\.\s+|^\d+(?:\.\d+)+\s+")
+_SPACED_MARK = re.compile(r"[ ?]*\?$")
+_NUMBERED = re.compile(r"(\d{1,3})\. (?=\S)")
+_SYNTAX = re.compile(r"^-|[<\[_=]|\w\(")
 
 
-def quoted(excerpt: Excerpt, *, above: Line = (), below: Line = ()) -> Blocks:
-    """Return the excerpt as a quotation, between two lines of our own. Tables stand apart."""
-    inner = [Paragraph(above), *_blocks(excerpt), Paragraph(below)]
-    filled = (block for block in inner if block != Paragraph(()))
-    runs = (tuple(run) for _, run in groupby(filled, key=lambda block: isinstance(block, Table)))
-    return tuple(
+def quoted(excerpts: Sequence[Excerpt], above: Line = (), below: Line = ()) -> Blocks:
+    """Return a section's excerpts as a quotation between two lines of our own, tables apart."""
+    inner: list[Block] = []
+    for block in (block for each in excerpts for block in _blocks(each)):
+        match inner[-1:], block:
+            case [Listing(items, start)], Listing(more, later) if (start is None) == (
+                later is None
+            ) and (start is None or later == start + len(items)):
+                inner[-1] = Listing((*items, *more), start)
+            case [Table(header, rows)], Table(heads, further) if header == heads:
+                inner[-1] = Table(header, (*rows, *further))
+            case _:
+                inner += [block] if block != Paragraph(()) else []
+    runs = (tuple(run) for _, run in groupby(inner, key=lambda block: isinstance(block, Table)))
+    placed = (
         block
         for run in runs
         for block in ([Aside(run)] if any(sentences_of(run)) and run[0].kind != "table" else run)
     )
+    return (*[Paragraph(above)] * bool(above), *placed, *[Paragraph(below)] * bool(below))
 
 
 def strong(text: str) -> Line:
@@ -51,6 +65,10 @@ def name_of(source: Source) -> str:
     return " · ".join(map(_short, (title, *(each for each in facts if each not in folders))))
 
 
+def place_of(passage: Passage, name: str) -> str:
+    return " › ".join(filter(None, (name, heading_of(passage))))
+
+
 def heading_of(passage: Passage) -> str:
     """Return the nearest heading that tells a reader something which the title does not."""
     telling = (each for each in passage.headings if coverage(each, passage.source.title) < 1)
@@ -59,6 +77,7 @@ def heading_of(passage: Passage) -> str:
 
 def _short(name: str) -> str:
     name = _NUMBERING.sub("", name).strip(" :：")
+    name = _SPACED_MARK.sub("?", name)
     cut = name[:_MAX_NAME_CHARACTERS].rsplit(" ", 1)[0]
     return name if len(name) <= _MAX_NAME_CHARACTERS else f"{cut}…"
 
@@ -69,12 +88,20 @@ def _blocks(excerpt: Excerpt) -> Iterator[Block]:
         lines = [text[block.start : block.end] for block in run if not block.head]
         if kind == "row":
             yield from _table(excerpt, lines) if lines else ()
-        elif kind == "item":
-            yield bullets(_sentences(line, cited) for line in lines)
         elif kind == "code":
             yield from (Code(_quote(line, cited)) for line in lines)
+        elif kind == "term" and _SYNTAX.search(terms := ", ".join(lines)):
+            yield Paragraph((from_spans([Span(terms, code=True)], kind="wording"),))
+        elif kind == "term":
+            yield Paragraph(strong(", ".join(lines)))
         else:
-            yield from (Paragraph(_sentences(line, cited)) for line in lines)
+            yield from (_prose(line, cited, is_item=kind == "item") for line in lines)
+
+
+def _prose(line: str, cited: str, *, is_item: bool) -> Block:
+    if number := _NUMBERED.match(line):
+        return Listing(((Paragraph(_sentences(line[number.end() :], cited)),),), int(number[1]))
+    return bullets([_sentences(line, cited)]) if is_item else Paragraph(_sentences(line, cited))
 
 
 def _table(excerpt: Excerpt, lines: Sequence[str]) -> Iterator[Block]:

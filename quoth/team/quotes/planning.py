@@ -1,19 +1,19 @@
 """Plans made with no model, from the topic's own parts."""
 
 from quoth.handoffs import Plan, Question
-from quoth.retrieval.queries import parts, sentences, short_query
+from quoth.retrieval.queries import parts, questions, sentences, short_query, without_remarks
 
 _MAX_PARTS = 8
 
 
 def plan_from_topic(topic: str, language: str) -> Plan:
     """Ask each part of the topic. All begin with one search, which shows what it is about."""
-    asked = list(dict.fromkeys(parts(topic)))
-    if not 1 < len(asked) <= _MAX_PARTS:
-        return Plan(title=_title(topic), language=language, questions=(question_from_line(topic),))
-    queries = (short_query(topic),)
-    questions = (Question(heading=_title(each), question=each, queries=queries) for each in asked)
-    return Plan(title=_title(topic), language=language, questions=tuple(questions))
+    whole = without_remarks(topic)
+    divided = (list(dict.fromkeys(divide(whole))) for divide in (parts, questions))
+    asked = next((each for each in divided if 1 < len(each) <= _MAX_PARTS), [whole])
+    queries = (short_query(whole),)
+    planned = (Question(heading=_title(each), question=each, queries=queries) for each in asked)
+    return Plan(title=_title(whole), language=language, questions=tuple(planned))
 
 
 def question_from_line(line: str) -> Question:

@@ -8,12 +8,15 @@ from quoth.handoffs import Assignment
 from quoth.records import Record
 from quoth.records.documents import Passage, Skipped, Source
 from quoth.retrieval.pages import Lead, Page, page_of
-from quoth.retrieval.queries import facets, parts
-from quoth.retrieval.ranking import Query, Ranked, rank, shortlist
+from quoth.retrieval.passages import whole
+from quoth.retrieval.queries import facets, request, without_remarks
+from quoth.retrieval.ranking import Query, Ranked, favoured, rank, shortlist
 from quoth.retrieval.subject import in_context, respelt, subject
 from quoth.team.reading import Collection, FetchedPages
 from quoth.team.researcher.leads import best_links
 from quoth.text.terms import coverage
+
+_WHOLE = 4
 
 
 class Visit(Record):
@@ -87,17 +90,22 @@ class ReadPages:
             self._ranked = len(self.visits), await self.skim(pages, await self._queries(pages))
         return self._ranked[1]
 
-    async def final(self) -> list[Ranked]:
-        """Rank it once more, and have the judge read the best."""
+    async def final(self) -> list[Passage]:
+        """Rank it once more, and have the judge read the best. Their lists and code come whole."""
         pages = await self._pool(self.recalled)
-        queries = await self._queries(pages)
-        return await asyncio.to_thread(rank, pages, queries, self.assignment.topic)
+        queries, topic = await self._queries(pages), without_remarks(self.assignment.topic)
+        entire = [
+            query._replace(stress=request(topic)) for query in queries[1:] if query.text == topic
+        ]
+        favour = await asyncio.to_thread(favoured, pages, entire[0]) if entire else {}
+        ranked = [it.passage for it in await asyncio.to_thread(rank, pages, queries, topic, favour)]
+        beside = {page.source: page.passages for page in pages}
+        first = (it for each in ranked[:_WHOLE] for it in (each, *whole(each, beside[each.source])))
+        return list(dict.fromkeys((*first, *ranked)))
 
     async def subject(self) -> list[str]:
         """Return the words of the topic that say what it is about, by what has been read."""
-        topic = self.assignment.topic
-        before, first, _ = topic.partition(next(iter(parts(topic)), topic))
-        return await asyncio.to_thread(subject, before + first, await self._pool(()))
+        return await asyncio.to_thread(subject, self.assignment.topic, await self._pool(()))
 
     async def _pool(self, recalled: Sequence[Page]) -> list[Page]:
         read = await self.pages(self.urls)
@@ -124,7 +132,7 @@ class ReadPages:
         A query that only repeats some of the question's words is a way to find pages, and
         ranking by it would favour passages about a part of the question.
         """
-        own, topic = self.assignment.question, self.assignment.topic
+        own, topic = self.assignment.question, without_remarks(self.assignment.topic)
         question = await asyncio.to_thread(
             lambda: respelt(in_context(own.question, topic, pages), pages)
         )

@@ -1,7 +1,7 @@
 """What a researcher does before a model's first turn, and with no model at all."""
 
 from quoth.agent.messages import Call
-from quoth.retrieval.queries import facets, keywords, short_query
+from quoth.retrieval.queries import facets, keywords, short_query, without_remarks
 from quoth.team.researcher.tools import ResearchTools
 from quoth.text.terms import coverage, terms
 
@@ -23,7 +23,7 @@ class Routine:
         """Look in memory and search. With no model to think of better words, try the user's too."""
         assignment = self._pages.assignment
         queries = list(map(short_query, assignment.question.queries))
-        topic = short_query(assignment.topic)
+        topic = short_query(without_remarks(assignment.topic))
         if alone and topic not in queries and self._tools.effort.aside_results:
             self._pages.asides.add(topic)
             queries.append(topic)
@@ -55,11 +55,12 @@ class Routine:
         about = await self._pages.subject()
         tried = {frozenset(terms(query)) for query in self._pages.searched}
         queries = {}
-        for part in (question, *facets(question), ""):
+        for part in (question, "", *facets(question)):
             lacking = [word for word in about if coverage(word, part) < 1]
             query = short_query(" ".join((*lacking, *keywords(part))))
             if " " in query and (key := frozenset(terms(query))) not in tried:
                 queries[key] = query
-        chosen = list(queries.values())[: _SEARCHES if question == assignment.topic else 1]
+        is_whole = question == without_remarks(assignment.topic)
+        chosen = list(queries.values())[: _SEARCHES if is_whole else 2]
         self._pages.asides.update(chosen[1:])
         return [Call("search", {"query": query}) for query in chosen]

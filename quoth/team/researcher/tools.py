@@ -107,7 +107,7 @@ class ResearchTools:
         # What the model looked for itself counts as chosen, for it may not wait to see it.
         sought = (it for shown in previews.latest[self.opened :] for it in shown[:_KEPT_OF_A_VISIT])
         chosen = dict.fromkeys((*previews.passages(best), *filter(stands, sought)))
-        standing = filter(stands, (item.passage for item in await self.pages.final()))
+        standing = filter(stands, await self.pages.final())
         trusted = {passage.source.url for passage in chosen}
         ranked = (
             passage

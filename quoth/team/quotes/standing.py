@@ -1,0 +1,102 @@
+"""How the evidence stands to the request as a whole, which no one part of it can tell."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import combinations
+from statistics import fmean
+
+from quoth.records.documents import Passage, Source
+from quoth.retrieval.queries import paired, questions, request, sure_names, without_remarks, years
+from quoth.retrieval.ranking import judge
+from quoth.text.terms import terms
+
+# In the judge's log odds.
+_OF_ITSELF = 0.15
+_OF_ITS_SOURCE = 0.6
+_FAR_BEHIND = 4.0
+_WITH_ITS_NAME = 0.4
+"""A source is less far behind if its title says as much of the topic as the best one's does."""
+_JUDGED = 48
+_A_SOURCE = 2
+
+
+@dataclass(frozen=True)
+class Standing:
+    topic: str
+    passages: Sequence[Passage]
+    """Best first."""
+
+    def of(self, passage: Passage) -> float:
+        """Return what to take from a passage's odds of answering a part. At best it is nothing."""
+        own = self._odds.get(passage, self._least)
+        return _OF_ITSELF * own + _OF_ITS_SOURCE * self._of_source(passage.source)
+
+    def is_central(self, source: Source) -> bool:
+        return self._of_source(source) > -_FAR_BEHIND
+
+    def sides_of(self, source: Source) -> set[str]:
+        """Return those of the compared things that the source goes by."""
+        return {side for side in self.sides if _goes_by(source, side)}
+
+    @cached_property
+    def sides(self) -> list[str]:
+        """The things that the topic compares, if each has sources of its own."""
+        pairs = [*combinations(sure_names(self.topic), 2), *paired(self.topic)]
+        owned = {
+            word: {it for it in self._best if _goes_by(it, word) and not years(word)}
+            for pair in pairs
+            for word in pair
+        }
+
+        def is_apart(one: str, other: str) -> bool:
+            return len(owned[one] - owned[other]) > len(owned[one] & owned[other])
+
+        apart = (pair for pair in pairs if is_apart(*pair) and is_apart(*pair[::-1]))
+        return list(dict.fromkeys(word for pair in apart for word in pair))
+
+    def _of_source(self, source: Source) -> float:
+        """A side's best source is the equal of the other's, though it speaks to half the topic."""
+        sides = self.sides_of(source)
+        rivals = (other for other in self._best if sides <= self.sides_of(other))
+        leader = max(rivals, key=self._best.__getitem__, default=source)
+        least = min(self._best.values(), default=0)
+        behind = self._best.get(source, least) - self._best.get(leader, least)
+        named = {*terms(leader.title)} & {*terms(self.topic)}
+        return behind * (_WITH_ITS_NAME if named and named <= {*terms(source.title)} else 1)
+
+    @cached_property
+    def _best(self) -> dict[Source, float]:
+        """A story that leads up to the request may mention other things, so both must fit."""
+        ranked = sorted(self._odds, key=lambda it: -self._odds[it])
+        asked, found = request(self.topic), {}
+        for source in dict.fromkeys(it.source for it in ranked):
+            own = [it for it in ranked if it.source == source][:_A_SOURCE]
+            bare = (
+                None
+                if self.topic.startswith("".join(questions(self.topic)[:1]))
+                else judge(asked, own)
+            )
+            found[source] = fmean((self._odds[own[0]], max(bare or [self._odds[own[0]]])))
+        return found
+
+    @cached_property
+    def _least(self) -> float:
+        return min(self._odds.values(), default=0)
+
+    @cached_property
+    def _odds(self) -> dict[Passage, float]:
+        read = self.passages[:_JUDGED]
+        scores = judge(without_remarks(self.topic), read) or ()
+        return {each: score - max(scores) for each, score in zip(read, scores, strict=False)}
+
+
+@lru_cache(maxsize=4096)
+def _goes_by(source: Source, word: str) -> bool:
+    name = source.identity if source.private else f"{source.identity} {source.url}"
+    wanted, own = terms(word), terms(name)
+    return bool(wanted) and all(any(_begins(it, each) for it in own) for each in wanted)
+
+
+def _begins(term: str, start: str) -> bool:
+    return term == start or (len(start) > 4 and term.startswith(start))

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from quoth.records.documents import Block, Passage, Snapshot, TableHeads
 from quoth.retrieval.table_heads import heads_of_rows, is_next_row
 from quoth.text.sentences import Bounds, sentence_spans
+from quoth.text.terms import coverage
 
 # Sizes are in bytes of UTF-8, which track a model's tokens in every script.
 USUAL_BYTES = 600
@@ -50,7 +51,12 @@ def cut(snapshot: Snapshot) -> list[Passage]:
     return [_passage(snapshot, group) for group in groups]
 
 
-def is_next(before: Passage, after: Passage) -> bool:
+def is_aside(passage: Passage) -> bool:
+    """Say whether it is a box beside the text, such as a note or a warning."""
+    return bool(_ASIDE.fullmatch(passage.text.partition("\n")[0]))
+
+
+def _is_next(before: Passage, after: Passage) -> bool:
     """Say whether one follows the other under the same heading, with nothing between."""
     is_alike = (before.source, before.headings) == (after.source, after.headings)
     return is_alike and 0 <= after.start - before.end <= _BETWEEN_BLOCKS
@@ -58,7 +64,9 @@ def is_next(before: Passage, after: Passage) -> bool:
 
 def whole(passage: Passage, others: Iterable[Passage]) -> list[Passage]:
     """Return the passage with those that hold the rest of its list or its code, in order."""
-    near = sorted((it for it in others if it.source == passage.source), key=lambda it: it.start)
+    near = sorted(
+        (it for it in others if it.source.id == passage.source.id), key=lambda it: it.start
+    )
     run = [passage]
     for other in reversed(near):
         run[:0] = [other] if _runs_on(other, run[0]) else []
@@ -67,8 +75,29 @@ def whole(passage: Passage, others: Iterable[Passage]) -> list[Passage]:
     return run if len(run) <= _MOST_OF_A_WHOLE else [passage]
 
 
+def headed(question: str, passages: Iterable[Passage]) -> list[Passage]:
+    """Return what opens each section whose heading has only the question's words.
+
+    Such a passage may be a bare figure, which neither keywords nor the judge make much of.
+    """
+    found: dict[tuple[str, str], Passage] = {}
+    for passage in passages:
+        for heading in passage.headings[-1:]:
+            if coverage(heading, question) == 1 > coverage(heading, passage.source.identity):
+                found.setdefault((passage.source.id, heading), passage)
+    return list(found.values())
+
+
+def counterparts(passage: Passage, others: Iterable[Passage]) -> list[Passage]:
+    """Return what opens the same section in each other edition of its document."""
+    own = (passage.source.title, passage.headings[-1:])
+    alike = [it for it in others if it.headings and (it.source.title, it.headings[-1:]) == own]
+    dated = (it for it in alike if it.source.dated and it.source.dated != passage.source.dated)
+    return list({it.source: it for it in sorted(dated, key=lambda it: -it.start)}.values())
+
+
 def _runs_on(before: Passage, after: Passage) -> bool:
-    if not (is_next(before, after) and before.blocks and after.blocks):
+    if not (_is_next(before, after) and before.blocks and after.blocks):
         return False
     last, first = before.blocks[-1].kind, after.blocks[0].kind
     return first == "code" or (first == "item" and (last == "item" or before.text[-1] in ":："))

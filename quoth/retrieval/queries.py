@@ -84,6 +84,17 @@ def parts(topic: str) -> list[str]:
     return [item for question in questions(topic) for item in items(question)]
 
 
+def opening(topic: str) -> str:
+    """Return the topic up to the end of its first question, or of a list's first item.
+
+    That is where its subject is named, unless only the list's later items name anything.
+    """
+    first = "".join(questions(topic)[:1]) or topic
+    before, item = topic.partition(first)[0], items(first)[0]
+    short = before + "".join(first.partition(item)[:2])
+    return short if names(short) else before + first
+
+
 def items(question: str) -> list[str]:
     """Return the things that a question lists. Names and alternatives are one comparison."""
     *lead, listed = re.split(": |：", question, maxsplit=1)

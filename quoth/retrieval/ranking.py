@@ -69,6 +69,9 @@ def favoured(pages: Sequence[Page], topic: Query) -> dict[str, float]:
     totals = dict.fromkeys((page.source.url for page in pages), 0.0)
     for item in rank(pages, [topic], topic.text):
         totals[item.passage.source.url] += item.weight
+    # The judge is easily misled by a long topic, so the search engine has its say too.
+    first = [*topic.results[0]] if topic.results else []
+    totals = {url: it / (1 + [*first, url].index(url)) ** 0.5 for url, it in totals.items()}
     most = max(totals.values(), default=0) or 1
     return {url: max(total / most, _LEAST_FAVOUR) ** 0.5 for url, total in totals.items()}
 

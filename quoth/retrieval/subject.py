@@ -10,6 +10,7 @@ from quoth.retrieval.pool import Pool
 from quoth.retrieval.queries import (
     keywords,
     names,
+    opening,
     parts,
     proper_names,
     questions,
@@ -43,7 +44,7 @@ def subject(topic: str, pages: Sequence[Page]) -> list[str]:
     titles = [bag(each.source.identity) for each in leading]
     places = [bag(each.place) for each in leading]
     texts = [bag(each.text) for each in leading]
-    named, one_side = sure_names(text), {*keywords(" ".join(parts(topic)))}
+    named, one_side = sure_names(opening(topic)), {*keywords(" ".join(parts(topic)))}
 
     def share(word: str, bags: Sequence[Counter[str]]) -> float:
         return sum(bag(word).keys() <= each.keys() for each in bags) / (len(bags) or 1)

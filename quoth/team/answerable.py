@@ -5,6 +5,7 @@ other way. So what the question names must also be named by the passages that fi
 """
 
 import re
+from calendar import day_name, month_name
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,9 +18,9 @@ from quoth.retrieval.queries import (
     is_name,
     is_open_ended,
     is_question,
-    items,
     keywords,
     names,
+    opening,
     questions,
     request,
     sentences,
@@ -36,7 +37,6 @@ from quoth.text.terms import CJK, coverage, stem
 _IS_NEAR = -6.0
 _BEARS = -3.0
 _ANSWERS = -1.5
-_DIRECTLY = 0.5
 _DESPITE_A_DOUBT = 4.0
 _FOR_ALL_ITS_WORDS = 4.0
 _NEARLY_AS_GOOD = 6.0
@@ -65,10 +65,6 @@ class Asked:
             return bool(self.passages)
         least = _DESPITE_A_DOUBT if self._is_in_doubt else _ANSWERS
         return max(self.bearing.values(), default=least) > least
-
-    @property
-    def is_answered_directly(self) -> bool:
-        return self.is_open_ended or max(self.bearing.values(), default=0) > _DIRECTLY
 
     @cached_property
     def is_open_ended(self) -> bool:
@@ -187,10 +183,10 @@ class Asked:
 
     @cached_property
     def _first_part(self) -> str:
-        """The first question, and of a list only as much as it takes to name its subject."""
-        first = "".join(questions(self.topic)[:1]) if self.question in self.topic else ""
-        opening = "".join(first.partition(items(first)[0])[:2]) if first else ""
-        return request(opening if names(opening) else first)
+        if self.question not in self.topic:
+            return ""
+        first = "".join(questions(self.topic)[:1])
+        return request(first[: len(opening(self.topic)) - self.topic.find(first)])
 
     @cached_property
     def _text(self) -> str:
@@ -241,7 +237,7 @@ def is_disowned(passage: Passage) -> bool:
 
 
 def _subjects(text: str, leading: set[str]) -> list[str]:
-    """Return the names, but for the asker's own.
+    """Return the names, but for the asker's own and the calendar's.
 
     A passage may spell an abbreviation out, so that counts only if it opens a source's name.
     """
@@ -249,7 +245,7 @@ def _subjects(text: str, leading: set[str]) -> list[str]:
         name
         for name in sure_names(text)
         if is_code(name) or not name.removesuffix("s").isupper() or name in leading
-        if not re.search(_OWN + re.escape(name), text)
+        if name not in (*month_name, *day_name) and not re.search(_OWN + re.escape(name), text)
     ]
 
 

@@ -24,6 +24,9 @@ from quoth.text.terms import CJK
 
 WORDS: dict[Depth, int] = {"quick": 500, "standard": 1460, "deep": 3000}
 _SIZE_BIAS = 0.5
+_WEIGHED = 10
+_FEWEST_WORDS = 20
+_PLEASE = re.compile(r"^(?:(?:Then|Also) )?(?:I need|I want|[Gg]ive me|[Tt]ell me|[Aa]dd) (?=\w)")
 _LENGTH = re.compile(r"(?<![\d,.])(\d{2,4})[ -]?(?:words?\b|Wörter|palabras|mots|字)")
 
 
@@ -92,12 +95,10 @@ def _opened(plan: Plan, answers: Sequence[Answer], *, more: bool) -> Digest:
     missing = tuple(question.question for question, answer in parts if not answer.opening)
     if not any(answer.opening and answer.asked.is_answered for _, answer in parts):
         return Digest(sections=no_sections, missing=tuple(it.question for it in plan.questions))
-    is_any_direct = any(answer.asked.is_answered_directly for _, answer in parts)
     found, lacking = list[Block](), list[Block]()
     for question, answer in parts:
         asked, heading = answer.asked, strong(_heading(question))
-        is_near = not (asked.is_answered_directly if is_any_direct else asked.is_answered)
-        if not answer.opening or (is_near and more):
+        if not answer.opening or (more and not asked.is_answered):
             lack = words.only_near if answer.opening else words.gaps
             lacking.append(Paragraph((*heading, *plain(lack))))
         else:
@@ -114,7 +115,7 @@ def _opening(answer: Answer, words: Labels) -> Iterator[Block]:
 
 def _passages(topic: str, answers: Sequence[Answer], room: int) -> list[list[Excerpt]]:
     """Fill the room, and give each passage to the question that it answers best."""
-    said = [it for answer in answers if answer.asked.is_answered_directly for it in answer.opening]
+    said = [it for answer in answers if answer.asked.is_answered for it in answer.opening]
     evidence = {item.passage: item for answer in answers for item in answer.evidence}
     rankings = [(at, own) for at, answer in enumerate(answers) for own in answer.further]
     homes: dict[Passage, int] = {}
@@ -131,18 +132,18 @@ def _passages(topic: str, answers: Sequence[Answer], room: int) -> list[list[Exc
         for passage, value in votes(own for _, own in rankings).items()
         if (own := shown(passage))
     }
-    while worth:
-        passage = max(worth, key=lambda it: worth[it] * novelty(it, said))
+    while worth and room > _FEWEST_WORDS:
+        news = {it: novelty(it, said) for it in sorted(worth, key=worth.__getitem__)[-_WEIGHED:]}
+        passage = max(news, key=lambda it: worth[it] * news[it])
         own, new = chosen[homes[passage]], shown(passage)
-        del worth[passage]
-        if new and novelty(passage, said) and (cost := _cost(new, own)) <= room:
+        worth = {it: value for it, value in worth.items() if it is not passage and news.get(it, 1)}
+        if new and news[passage] and (cost := _cost(new, own)) <= room:
             room -= cost
             said += new
             own += new
     for own, answer in zip(chosen, answers, strict=True):
         order = [it.source for it in in_turn(*answer.further)]
         own.sort(key=lambda it: (order.index(it.passage.source), it.passage.start))
-        own.sort(key=lambda it: answer.is_superseded(it.passage.source))
     return chosen
 
 
@@ -183,7 +184,7 @@ def _name(answer: Answer, source: Source, words: Labels) -> str:
 
 
 def _heading(question: Question) -> str:
-    heading = question.heading.removesuffix(".")
+    heading = _PLEASE.sub("", question.heading).removesuffix(".")
     mark = "？" if CJK.match(heading[-1:]) else "?"
     is_cut = is_question(heading) and heading[-1].isalnum()
     return heading[:1].upper() + heading[1:] + mark * is_cut

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import dropwhile
 
 from quoth.records.documents import Block, Evidence, Passage, TableHeads
 from quoth.text.sentences import sentence_spans
@@ -32,7 +34,7 @@ class Excerpt:
     def passage(self) -> Passage:
         return self.evidence.passage
 
-    @property
+    @cached_property
     def text(self) -> str:
         return "\n".join(self.passage.text[block.start : block.end] for block in self.blocks)
 
@@ -92,11 +94,12 @@ def paragraph_of(excerpt: Excerpt) -> Excerpt:
         first -= 1
     while first and blocks[first - 1].kind == "term":
         first -= 1
-    around = (*blocks[first : at + 1], *_sequel(text, blocks[at], blocks[at + 1 :]))
-    if word_count(Excerpt(excerpt.evidence, around).text) <= _A_PARAGRAPH or (
-        around[at - first + 1 :] and around[-1].kind == "code"
-    ):
-        return Excerpt(excerpt.evidence, around)
+    sequel = tuple(_sequel(text, blocks[at], blocks[at + 1 :]))
+    around = Excerpt(excerpt.evidence, (*blocks[first : at + 1], *sequel))
+    if word_count(text) <= _A_FEW_SENTENCES and not excerpt.passage.table:
+        return Excerpt(excerpt.evidence, _without_loose_end(text, blocks) or blocks)
+    if word_count(around.text) <= _A_PARAGRAPH or (sequel and blocks[at].kind != "item"):
+        return around
     block = blocks[at]
     for _, end in sentence_spans(text[block.start : block.end]):
         if (
@@ -133,9 +136,8 @@ def unsaid(run: Sequence[Evidence], question: str, said: Sequence[Excerpt]) -> l
             is_repeat = is_prose and word_count(line) > _A_LABEL and any(line in it for it in told)
             if block.head or not (2 * shown > len(line) or is_repeat or block in rows[_MOST_ROWS:]):
                 kept.append(block)
-        while kept and item == run[-1] and _is_loose(text, kept[-1]):
-            kept.pop()
-        found += [Excerpt(item, tuple(kept))] if kept else []
+        own = _without_loose_end(text, kept) if item == run[-1] else tuple(kept)
+        found += [Excerpt(item, own)] if own else []
     return found
 
 
@@ -153,6 +155,10 @@ def novelty(passage: Passage, said: Sequence[Excerpt]) -> float:
 def is_label(line: str) -> bool:
     """Say whether a paragraph is a heading in all but its markup."""
     return word_count(line) <= _A_LABEL and line[-1].isalpha() and ":" not in line
+
+
+def _without_loose_end(text: str, blocks: Sequence[Block]) -> tuple[Block, ...]:
+    return tuple(dropwhile(lambda it: _is_loose(text, it), blocks[::-1]))[::-1]
 
 
 def _is_loose(text: str, last: Block) -> bool:

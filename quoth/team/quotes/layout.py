@@ -113,6 +113,11 @@ def _table(excerpt: Excerpt, lines: Sequence[str]) -> Iterator[Block]:
     filled = [column for column in zip_longest(*grid, fillvalue="") if any(column[1:])]
     header, *rows = zip(*filled, strict=True) if filled else [()]
     cited = excerpt.evidence.id
+    if len(header) == 2 and not any(header):  # With no heads, these are labels and their values.
+        yield bullets(
+            (*strong(label and f"{label}:"), *_sentences(value, cited)) for label, value in rows
+        )
+        return
     yield Table(
         tuple(map(plain, header)),
         tuple(tuple((_quote(cell, cited),) if cell else () for cell in row) for row in rows),

@@ -7,7 +7,15 @@ from itertools import combinations
 from statistics import fmean
 
 from quoth.records.documents import Passage, Source
-from quoth.retrieval.queries import paired, questions, request, sure_names, without_remarks, years
+from quoth.retrieval.queries import (
+    opening,
+    paired,
+    questions,
+    request,
+    sure_names,
+    without_remarks,
+    years,
+)
 from quoth.retrieval.ranking import judge
 from quoth.text.terms import terms
 
@@ -42,7 +50,8 @@ class Standing:
     @cached_property
     def sides(self) -> list[str]:
         """The things that the topic compares, if each has sources of its own."""
-        pairs = [*combinations(sure_names(self.topic), 2), *paired(self.topic)]
+        named = [name for name in sure_names(self.topic) if not name.isupper()]
+        pairs = [*combinations(named, 2), *paired(opening(self.topic))]
         owned = {
             word: {it for it in self._best if _goes_by(it, word) and not years(word)}
             for pair in pairs

@@ -8,7 +8,7 @@ from quoth.handoffs import Assignment
 from quoth.records import Record
 from quoth.records.documents import Passage, Skipped, Source
 from quoth.retrieval.pages import Lead, Page, page_of
-from quoth.retrieval.passages import whole
+from quoth.retrieval.passages import counterparts, headed, whole
 from quoth.retrieval.queries import facets, request, without_remarks
 from quoth.retrieval.ranking import Query, Ranked, favoured, rank, shortlist
 from quoth.retrieval.subject import in_context, respelt, subject
@@ -17,6 +17,7 @@ from quoth.team.researcher.leads import best_links
 from quoth.text.terms import coverage
 
 _WHOLE = 4
+_HEADED = 6
 
 
 class Visit(Record):
@@ -91,7 +92,7 @@ class ReadPages:
         return self._ranked[1]
 
     async def final(self) -> list[Passage]:
-        """Rank it once more, and have the judge read the best. Their lists and code come whole."""
+        """Have the judge read the best. Those come whole, and in every edition."""
         pages = await self._pool(self.recalled)
         queries, topic = await self._queries(pages), without_remarks(self.assignment.topic)
         entire = [
@@ -99,9 +100,16 @@ class ReadPages:
         ]
         favour = await asyncio.to_thread(favoured, pages, entire[0]) if entire else {}
         ranked = [it.passage for it in await asyncio.to_thread(rank, pages, queries, topic, favour)]
-        beside = {page.source: page.passages for page in pages}
-        first = (it for each in ranked[:_WHOLE] for it in (each, *whole(each, beside[each.source])))
-        return list(dict.fromkeys((*first, *ranked)))
+        read = [passage for page in pages for passage in page.passages]
+        first = (
+            it
+            for each in ranked[:_WHOLE]
+            for it in (each, *whole(each, read), *counterparts(each, read))
+        )
+        leading = {each.source.id for each in ranked[:_WHOLE]}
+        asked = " ".join(query.text for query in queries if query.text != topic) or topic
+        named = headed(asked, (each for each in read if each.source.id in leading))
+        return list(dict.fromkeys((*first, *named[:_HEADED], *ranked)))
 
     async def subject(self) -> list[str]:
         """Return the words of the topic that say what it is about, by what has been read."""

@@ -262,11 +262,9 @@ class Answer:
         if excerpt.is_row:
             is_short = not (table and table.columns) and len(blocks) <= _SHORT_LIST
             return [Excerpt(excerpt.evidence, blocks) if is_short else excerpt]
-        if self._is_said(excerpt) or (
-            self._is_pointed
-            and self._fit[excerpt] > _SURE
-            and (self._is_alone or self._wants_a_figure(passage))
-        ):
+        is_sure = self._fit[excerpt] > _SURE or excerpt.blocks[0].kind == "item"
+        is_brief = self._is_pointed and (self._is_alone or self._wants_a_figure(passage))
+        if self._is_said(excerpt) or (is_sure and is_brief):
             return [excerpt]
         items = {item.passage: item for item in self.evidence}
         run, around = whole(passage, items), paragraph_of(excerpt)

@@ -11,7 +11,7 @@ from math import log1p
 from quoth.records.documents import Evidence, Passage, Source
 from quoth.retrieval.pages import pages_of
 from quoth.retrieval.passages import counterparts, is_aside, whole
-from quoth.retrieval.queries import facets, keywords, matter, without_remarks, years
+from quoth.retrieval.queries import facets, keywords, matter, years
 from quoth.retrieval.relevance import relevance
 from quoth.retrieval.subject import subject
 from quoth.team.answerable import Asked
@@ -77,6 +77,8 @@ class Answer:
     standing: Standing
     told: Collection[Excerpt] = ()
     """What has been quoted as the answer to earlier questions."""
+    is_brief: bool = False
+    """Whether a sentence will do, if it surely answers."""
     _fit: dict[Excerpt, float] = field(default_factory=dict, init=False)
     """How well each excerpt answers by itself."""
 
@@ -93,7 +95,7 @@ class Answer:
             rows = [each for each in current if each in self._rows]
             chosen += self._for_each_side(sorted(rows, key=lambda it: -self._match(it)))
             chosen = _without_repeats(chosen)
-        elif not self._is_pointed:
+        elif not (self._is_pointed or self.is_brief):
             chosen = self._with_close_seconds(chosen, current)
         return list(dict.fromkeys(it for each in chosen for it in self._with_enough(each)))
 
@@ -177,13 +179,13 @@ class Answer:
     @cached_property
     def _worth(self) -> dict[Passage, float]:
         """Best first. The researcher's order knows of much that the judge cannot see."""
-        wants_steps = bool(_WANTS_STEPS.search(self.asked.topic))
         found = {
             each: odds
             + self.standing.of(each)
             + _FOR_ITS_HEADING * self._is_headed(each)
             + _FOR_ITS_OWN_WORDS * self._echo(each.with_heads())
-            + _FOR_SHOWING_HOW * (wants_steps and any(it.kind == "code" for it in each.blocks))
+            + _FOR_SHOWING_HOW
+            * (self._wants_steps and any(it.kind == "code" for it in each.blocks))
             + _FOR_A_LEAD * (each.start < _LEAD_CHARACTERS)
             - _BESIDE_THE_TEXT * is_aside(each)
             - _FAR_DOWN * log1p(place)
@@ -262,8 +264,9 @@ class Answer:
         if excerpt.is_row:
             is_short = not (table and table.columns) and len(blocks) <= _SHORT_LIST
             return [Excerpt(excerpt.evidence, blocks) if is_short else excerpt]
-        is_sure = self._fit[excerpt] > _SURE or excerpt.blocks[0].kind == "item"
-        is_brief = self._is_pointed and (self._is_alone or self._wants_a_figure(passage))
+        is_an_item = self._is_pointed and excerpt.blocks[0].kind == "item"
+        is_sure = is_an_item or (self._fit[excerpt] > _SURE and not self._wants_steps)
+        is_brief = self.is_brief or self._wants_a_figure(passage)
         if self._is_said(excerpt) or (is_sure and is_brief):
             return [excerpt]
         items = {item.passage: item for item in self.evidence}
@@ -273,9 +276,9 @@ class Answer:
             return sorted((around, *rest), key=lambda each: each.passage.start)
         return [around]
 
-    @property
-    def _is_alone(self) -> bool:
-        return self.asked.question == without_remarks(self.asked.topic)
+    @cached_property
+    def _wants_steps(self) -> bool:
+        return bool(_WANTS_STEPS.search(self.asked.topic))
 
     @cached_property
     def _is_pointed(self) -> bool:

@@ -62,7 +62,7 @@ def digest(topic: str, plan: Plan, shares: Sequence[Sequence[Evidence]], depth: 
 
 def reply(topic: str, plan: Plan, shares: Sequence[Sequence[Evidence]]) -> Digest:
     """Quote only what answers each question."""
-    return _opened(plan, _answers(topic, plan, shares), more=False)
+    return _opened(plan, _answers(topic, plan, shares, is_brief=True), more=False)
 
 
 def in_full(evidence: Sequence[Evidence]) -> Blocks:
@@ -77,7 +77,9 @@ def in_full(evidence: Sequence[Evidence]) -> Blocks:
     )
 
 
-def _answers(topic: str, plan: Plan, shares: Sequence[Sequence[Evidence]]) -> list[Answer]:
+def _answers(
+    topic: str, plan: Plan, shares: Sequence[Sequence[Evidence]], *, is_brief: bool = False
+) -> list[Answer]:
     everything = list(dict.fromkeys(item.passage for item in in_turn(*shares)))
     is_one_subject = all(question.question in topic for question in plan.questions)
     standing = Standing(topic, everything)
@@ -85,7 +87,8 @@ def _answers(topic: str, plan: Plan, shares: Sequence[Sequence[Evidence]]) -> li
     for question, share in zip(plan.questions, shares, strict=True):
         asked = Asked(question.question, topic, [item.passage for item in share], everything)
         own = standing if is_one_subject else Standing(asked.question, asked.passages[:JUDGED])
-        answers.append(Answer(asked, share, own, [it for each in answers for it in each.opening]))
+        told = [it for each in answers for it in each.opening]
+        answers.append(Answer(asked, share, own, told, is_brief))
     return answers
 
 

@@ -140,11 +140,8 @@ def _questions_in(sentence: str) -> list[str]:
         asks = asks or ":" in sentence[: joint.start()] or joint.group() == ", and "
         clause = joint.end()
         following = sentence[clause : joints[at + 1].start() if joints[at + 1 :] else None]
-        if (
-            asks
-            and (_ASKS.match(following) or joint.end() - joint.start() > 1)
-            and (keywords(following) or " " in following)
-        ):
+        goes_on_asking = not CJK.search(following) or _ASKS.match(following)
+        if asks and goes_on_asking and (keywords(following) or " " in following):
             found.append(sentence[start : joint.start()])
             start = clause
     return [each for each in (*found, sentence[start:]) if found or keywords(each)]

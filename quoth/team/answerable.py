@@ -21,6 +21,7 @@ from quoth.retrieval.queries import (
     keywords,
     names,
     opening,
+    parts,
     questions,
     request,
     sentences,
@@ -166,6 +167,13 @@ class Asked:
         return any(_has(source.identity.upper(), it) for it in (*self.names, *self._first_names))
 
     @property
+    def _is_an_item(self) -> bool:
+        is_listed = self.question in parts(self.topic) and self.question not in questions(
+            self.topic
+        )
+        return is_listed and not is_question(self.question)
+
+    @property
     def _is_a_part(self) -> bool:
         return (
             self.question in self.topic
@@ -209,6 +217,8 @@ class Asked:
         is_dated = any(self.years & years(_written(it), spans=True) for it in read)
         if (self.years and not is_dated) or _VERSION.search(self.request):
             return True
+        if self._is_an_item and all(_share(self.request, it) <= _IN_ITS_WORDS for it in read):
+            return True  # Asked so briefly, anything on the same subject would pass.
         if language_of(self.topic) == "de":
             return False  # Its nouns all look like names, and its compounds like rare words.
         known = set(map(stem, indexed_words(self._text)))

@@ -18,6 +18,12 @@ def asked(topic):
             "My kiln is new. How hot does it get? Can it fire porcelain?",
             ["How hot does it get?", "Can it fire porcelain?"],
         ),
+        ("Kilns in brief: price, size and power", ["price", "size", "power"]),
+        ("What is it, and how is it fired? Plain words please.", ["What is it", "how is it fired?"]),
+        (
+            "I'm teaching a class. Explain how clay shrinks and why it cracks.",
+            ["Explain how clay shrinks", "why it cracks."],
+        ),
         ("窑炉要烧多久，为什么会开裂？", ["窑炉要烧多久", "为什么会开裂？"]),
     ],
 )
@@ -31,6 +37,8 @@ def test_each_part_of_a_topic_is_a_question(topic, expected):
         "New York vs Los Angeles rents",
         "type 1 vs type 2 diabetes",
         "Does vitamin D help?",
+        "Compare Harwick, Solvane and Elmsworth rents",
+        "gas, wood or electric: which kiln is cheapest?",
         "How do I make a will?",
         "If I glaze it twice, will the pot crack?",
         "My kiln is slow. Why might that be?",

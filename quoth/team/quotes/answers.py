@@ -1,19 +1,16 @@
 """The sentences or rows that answer one question: one for each thing that it asks for."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
 from itertools import product
-from math import log1p
 
-from quoth.records.documents import Evidence, Passage, Source
-from quoth.retrieval.pages import pages_of
-from quoth.retrieval.passages import counterparts, is_aside, whole
-from quoth.retrieval.queries import facets, keywords, matter, years
+from quoth.records.documents import Evidence, Passage
+from quoth.retrieval.passages import counterparts, whole
+from quoth.retrieval.queries import facets, keywords, years
 from quoth.retrieval.relevance import relevance
-from quoth.retrieval.subject import subject
 from quoth.team.answerable import Asked
 from quoth.team.quotes.excerpts import (
     Excerpt,
@@ -24,32 +21,26 @@ from quoth.team.quotes.excerpts import (
     word_count,
 )
 from quoth.team.quotes.layout import heading_of
+from quoth.team.quotes.part_ranking import PartRanking, supersedes
 from quoth.team.quotes.standing import Standing
-from quoth.text.terms import coverage, terms, words
+from quoth.text.terms import coverage, terms
 
 _PASSAGES = 5
 _EXCERPTS_A_PASSAGE = 3
+_FIGURES_A_PASSAGE = 2
 _MOST_EXCERPTS = 6
 _MOST_WORDS = 120
 _ROOM_FOR_BOTH = 80
-_SHORT_LIST = 4
+_SHORT_LIST = 6
 _ROWS = 3
-_LEAD_CHARACTERS = 250
+_NEAREST = 3
 _TOTAL = "total"
-_ROOT = 6
-"""Letters. Stemming does not take "diagnosis" and "diagnosed" for one word."""
 _LABELLED = 0.7
 _OF_ITS_PASSAGE = 0.7
 _OF_A_FIGURES_PASSAGE = 0.4
 # In the judge's log odds.
 _FOR_ALL_ITS_WORDS = 6.0
 _FOR_A_FIGURE = 3.0
-_FOR_ITS_HEADING = 4.0
-_FOR_ITS_OWN_WORDS = 2.0
-_FOR_SHOWING_HOW = 1.5
-_BESIDE_THE_TEXT = 3.0
-_FOR_A_LEAD = 1.5
-_FAR_DOWN = 1.0
 _SURE = 7.0
 _SAID_BEFORE = 3.0
 _AS_GOOD = 1.5
@@ -58,9 +49,6 @@ _GOOD_ENOUGH = 9.0
 _WANTS_A_FIGURE = re.compile(
     r"\bhow (?:many|much|long|old|big|far)\b|^when\b|\bwie (?:viel|lang|hoch)|多[少久]|几",
     re.IGNORECASE,
-)
-_WANTS_STEPS = re.compile(
-    r"\bhow (?:to|do [Iw]|can [Iw])|\b(?:step|command|example)|怎[么样]|如何", re.I
 )
 _WHAT = re.compile(r"what(?:'s| is| was| were| \w+ does)\b", re.IGNORECASE)
 _NUMBER = re.compile(r"\d+|[二三四五六七八九十百]")
@@ -83,11 +71,13 @@ class Answer:
     """How well each excerpt answers by itself."""
 
     @cached_property
+    def ranking(self) -> PartRanking:
+        return PartRanking(self.asked, self.standing)
+
+    @cached_property
     def opening(self) -> list[Excerpt]:
         """The best excerpt, and then the best for each side and item that it leaves out."""
-        ranked = sorted(self._odds, key=lambda each: -self._odds[each])
-        current = [each for each in ranked if not self.is_superseded(each.passage.source)]
-        if not current:
+        if not (current := self._current):
             return []
         chosen = self._for_each_side(current)
         if self._wants_a_figure(chosen[0].passage):
@@ -97,7 +87,15 @@ class Answer:
             chosen = _without_repeats(chosen)
         elif not (self._is_pointed or self.is_brief):
             chosen = self._with_close_seconds(chosen, current)
+        chosen += self._in_other_editions(chosen[0])
         return list(dict.fromkeys(it for each in chosen for it in self._with_enough(each)))
+
+    def _in_other_editions(self, excerpt: Excerpt) -> list[Excerpt]:
+        """What has changed "since" some year takes both then and now."""
+        if self.asked.years or not years(self.asked.topic, spans=True):
+            return []
+        others = counterparts(excerpt.passage, self.asked.usable)
+        return [it for each in others for it in self._fitting(excerpts(self._of[each]))[:1]]
 
     def _for_each_side(self, ranked: Sequence[Excerpt]) -> list[Excerpt]:
         chosen: list[Excerpt] = []
@@ -119,21 +117,17 @@ class Answer:
             is_close = self._odds[each] > self._odds[ranked[0]] - _AS_GOOD
             shown = {it for own in (*chosen, each) for it in self._with_enough(own)}
             is_short = sum(word_count(it.text) for it in shown) <= _ROOM_FOR_BOTH
-            chosen = (
-                [*chosen, each]
-                if is_close and is_short and novelty(each.passage, chosen)
-                else chosen
-            )
+            if is_close and is_short and not each.is_row and novelty(each.passage, chosen):
+                chosen.append(each)
         return chosen
 
     @cached_property
     def earlier(self) -> list[Excerpt]:
         """What a superseded version of the answer's source said instead."""
-        ranked = sorted(self._odds, key=lambda each: -self._odds[each])
         alike = [
             (new, old)
-            for new, old in product(self.opening[:1], ranked)
-            if _supersedes(new.passage.source, old.passage.source)
+            for new, old in product(self.opening[:1], self._odds)
+            if supersedes(new.passage.source, old.passage.source)
             and old.passage.headings[-1:] == new.passage.headings[-1:]
         ]
         return [
@@ -150,18 +144,7 @@ class Answer:
         if request != self.asked.question or facets(request) or not self.opening:
             return False
         wants_a_figure = _WANTS_A_FIGURE.search(request) or _WHAT.match(request)
-        return bool(_WHO.match(request) or (wants_a_figure and self._has_figure(self.opening[0])))
-
-    def is_superseded(self, source: Source) -> bool:
-        """A question about a past year may well want the version of that time."""
-        return source in self._superseded
-
-    @cached_property
-    def _superseded(self) -> set[Source]:
-        if years(self.asked.topic, spans=True):
-            return set()
-        sources = {passage.source for passage in self.asked.usable}
-        return {old for new, old in product(sources, sources) if _supersedes(new, old)}
+        return bool(_WHO.match(request) or (wants_a_figure and self._has_figure(self._current[0])))
 
     @cached_property
     def further(self) -> list[list[Passage]]:
@@ -170,85 +153,44 @@ class Answer:
             return []
         quoted = {each.passage.source for each in self.opening}
         by_side: dict[frozenset[str], list[Passage]] = {}
-        for each in dict.fromkeys((*self._worth, *self.asked.usable)):
+        for each in dict.fromkeys((*self.ranking.worth, *self.asked.usable)):
             is_ours = each.source in quoted or self.standing.is_central(each.source)
-            if is_ours and not self.is_superseded(each.source):
+            if is_ours and each.source not in self.ranking.superseded:
                 by_side.setdefault(frozenset(self.standing.sides_of(each.source)), []).append(each)
-        return [own for sides, own in by_side.items() if sides or len(by_side) < 3]
-
-    @cached_property
-    def _worth(self) -> dict[Passage, float]:
-        """Best first. The researcher's order knows of much that the judge cannot see."""
-        found = {
-            each: odds
-            + self.standing.of(each)
-            + _FOR_ITS_HEADING * self._is_headed(each)
-            + _FOR_ITS_OWN_WORDS * self._echo(each.with_heads())
-            + _FOR_SHOWING_HOW
-            * (self._wants_steps and any(it.kind == "code" for it in each.blocks))
-            + _FOR_A_LEAD * (each.start < _LEAD_CHARACTERS)
-            - _BESIDE_THE_TEXT * is_aside(each)
-            - _FAR_DOWN * log1p(place)
-            for place, (each, odds) in enumerate(self.asked.bearing.items())
-        }
-        for old, worth in list(found.items()):
-            for new in (
-                counterparts(old, self.asked.usable) if self.is_superseded(old.source) else ()
-            ):
-                found[new] = max(found.get(new, worth), worth)
-        return dict(sorted(found.items(), key=lambda each: -each[1]))
-
-    def _is_headed(self, passage: Passage) -> float:
-        """Return how nearly its heading is the question, with no other words."""
-        heading = " ".join(passage.headings[-1:]) or passage.source.title
-        echo, is_exact = self._echo(heading), coverage(heading, self.asked.wording) == 1
-        return float(bool(echo)) if is_exact else echo / 2
-
-    def _echo(self, text: str) -> float:
-        """Return how much it has of the words that tell this part from the topic's subject."""
-        has = {term[:_ROOT] for term in terms(text)}
-        return len(self._own_words & has) / (len(self._own_words) or 1)
-
-    @cached_property
-    def _own_words(self) -> set[str]:
-        about = subject(self.asked.topic, pages_of(self.asked.passages))
-        asked = terms(" ".join(matter(self.asked.request)))
-        return {term[:_ROOT] for term in {*asked} - {*terms(" ".join(about))}}
+        most = None if self.asked.is_answered else _NEAREST
+        return [own[:most] for sides, own in by_side.items() if sides or len(by_side) < 3]
 
     @cached_property
     def _odds(self) -> dict[Excerpt, float]:
-        found: dict[Excerpt, float] = {}
-        items = {item.passage: item for item in self.evidence}
-        least = min(self._worth.values(), default=0)
-        for passage in self._candidates():
-            own = self._fitting(excerpts(items[passage]))
-            is_figure = self._wants_a_figure(passage)
-            own = [it for it in own if is_figure and self._has_figure(it)][:2] or own[
-                :_EXCERPTS_A_PASSAGE
-            ]
-            # A title would speak for every sentence under it alike, so only its names are read.
-            named = " ".join((*sorted(self.asked.subjects_of(passage.source)), heading_of(passage)))
-            texts = [f"{named}\n{each.reading}".strip() for each in own]
-            scores = relevance(self.asked.wording, texts) or [0.0] * len(own)
-            # A figure stands in one sentence. An explanation is better judged by its passage.
-            share = _OF_A_FIGURES_PASSAGE if is_figure else _OF_ITS_PASSAGE
-            for each, score in zip(own, scores, strict=True):
-                shared = _FOR_ALL_ITS_WORDS * self._match(each)
-                self._fit[each] = score + shared
-                itself = (
-                    score
-                    + shared
-                    + _FOR_A_FIGURE * (is_figure and shared > 0 and self._has_figure(each))
-                )
-                found[each] = (
-                    share * self._worth.get(passage, least)
-                    + (1 - share) * itself
-                    - _SAID_BEFORE * self._is_said(each)
-                )
+        """Best first."""
+        found = dict(each for passage in self._candidates() for each in self._weighed(passage))
         if any(self._match(each) == 1 and self._wants_a_figure(each.passage) for each in found):
             # The judge is taken in by a sentence that has the names, and nothing else asked for.
-            return {each: odds for each, odds in found.items() if self._is_to_the_point(each)}
-        return found
+            found = {each: odds for each, odds in found.items() if self._is_to_the_point(each)}
+        return dict(sorted(found.items(), key=lambda each: -each[1]))
+
+    def _weighed(self, passage: Passage) -> Iterator[tuple[Excerpt, float]]:
+        """A figure stands in one sentence. An explanation is better judged by its passage."""
+        own, is_figure = self._fitting(excerpts(self._of[passage])), self._wants_a_figure(passage)
+        figures = [each for each in own if is_figure and self._has_figure(each)]
+        own = figures[:_FIGURES_A_PASSAGE] or own[:_EXCERPTS_A_PASSAGE]
+        # A title would speak for every sentence under it alike, so only its names are read.
+        named = " ".join((*sorted(self.asked.subjects_of(passage.source)), heading_of(passage)))
+        scores = relevance(self.asked.wording, [f"{named}\n{it.reading}".strip() for it in own])
+        share = _OF_A_FIGURES_PASSAGE if is_figure else _OF_ITS_PASSAGE
+        worth = self.ranking.worth.get(passage, min(self.ranking.worth.values(), default=0))
+        for each, score in zip(own, scores or [0.0] * len(own), strict=True):
+            self._fit[each] = score + _FOR_ALL_ITS_WORDS * self._match(each)
+            itself = self._fit[each] + _FOR_A_FIGURE * bool(figures and self._match(each))
+            yield each, share * worth + (1 - share) * itself - _SAID_BEFORE * self._is_said(each)
+
+    @cached_property
+    def _of(self) -> dict[Passage, Evidence]:
+        return {item.passage: item for item in self.evidence}
+
+    @cached_property
+    def _current(self) -> list[Excerpt]:
+        return [it for it in self._odds if it.passage.source not in self.ranking.superseded]
 
     def _is_said(self, excerpt: Excerpt) -> bool:
         return any(excerpt.text in each.text for each in self.told)
@@ -265,20 +207,14 @@ class Answer:
             is_short = not (table and table.columns) and len(blocks) <= _SHORT_LIST
             return [Excerpt(excerpt.evidence, blocks) if is_short else excerpt]
         is_an_item = self._is_pointed and excerpt.blocks[0].kind == "item"
-        is_sure = is_an_item or (self._fit[excerpt] > _SURE and not self._wants_steps)
+        is_sure = is_an_item or (self._fit[excerpt] > _SURE and not self.ranking.wants_steps)
         is_brief = self.is_brief or self._wants_a_figure(passage)
         if self._is_said(excerpt) or (is_sure and is_brief):
             return [excerpt]
-        items = {item.passage: item for item in self.evidence}
-        run, around = whole(passage, items), paragraph_of(excerpt)
-        if run[1:] and any(it.kind == "item" for it in around.blocks):
-            rest = [Excerpt(items[it], blocks_of(it)) for it in run if it != passage]
-            return sorted((around, *rest), key=lambda each: each.passage.start)
+        run, around = whole(passage, self._of), paragraph_of(excerpt)
+        if self.ranking.wants_steps and any(it.kind == "item" for it in around.blocks):
+            return [Excerpt(self._of[it], blocks_of(it)) for it in run]
         return [around]
-
-    @cached_property
-    def _wants_steps(self) -> bool:
-        return bool(_WANTS_STEPS.search(self.asked.topic))
 
     @cached_property
     def _is_pointed(self) -> bool:
@@ -289,7 +225,7 @@ class Answer:
         """Return the first passages, and the first on each side and item that those leave out."""
         chosen: list[Passage] = []
         told: set[tuple[str, str]] = set()
-        for passage in self._worth:
+        for passage in self.ranking.worth:
             tells = self._told_by(passage, passage.with_heads())
             if len(chosen) < _PASSAGES * (1 + self._wants_a_figure(passage)) or tells - told:
                 chosen.append(passage)
@@ -386,20 +322,6 @@ class Answer:
         return any(
             each not in self.asked.question and not (is_a_count and "%" in each) for each in found
         )
-
-
-def _supersedes(new: Source, old: Source) -> bool:
-    """Two versions of a document have one name, but for its figures. A period's report stands."""
-
-    def name(source: Source) -> set[str]:
-        return {word for word in words(source.identity) if word.isalpha() and word != "v"}
-
-    is_later = bool(new.dated and old.dated and new.dated > old.dated)
-    return (
-        is_later
-        and not (new.period or old.period)
-        and (new.title, name(new)) == (old.title, name(old))
-    )
 
 
 def _without_repeats(found: Sequence[Excerpt]) -> list[Excerpt]:

@@ -183,7 +183,7 @@ def _where(excerpt: Excerpt) -> tuple[Source, str]:
 
 def _name(answer: Answer, source: Source, words: Labels) -> str:
     name = name_of(source)
-    return f"{name} ({words.superseded})" if answer.is_superseded(source) else name
+    return f"{name} ({words.superseded})" if source in answer.ranking.superseded else name
 
 
 def _heading(question: Question) -> str:

@@ -100,14 +100,10 @@ def paragraph_of(excerpt: Excerpt) -> Excerpt:
         return Excerpt(excerpt.evidence, _without_loose_end(text, blocks) or blocks)
     if word_count(around.text) <= _A_PARAGRAPH or (sequel and blocks[at].kind != "item"):
         return around
-    block = blocks[at]
-    for _, end in sentence_spans(text[block.start : block.end]):
-        if (
-            block.start + end > own.end
-            and word_count(text[own.start : block.start + end]) <= _A_FEW_SENTENCES
-        ):
-            own = own._replace(end=block.start + end)
-    return Excerpt(excerpt.evidence, tuple(_merged((*excerpt.blocks, own))))
+    rest = text[own.start : blocks[at].end]
+    ends = (end for _, end in sentence_spans(rest) if word_count(rest[:end]) <= _A_FEW_SENTENCES)
+    longer = own._replace(end=own.start + max(ends, default=0))
+    return Excerpt(excerpt.evidence, tuple(_merged((*excerpt.blocks, longer))))
 
 
 def _sequel(text: str, block: Block, after: tuple[Block, ...]) -> Iterator[Block]:
@@ -152,18 +148,15 @@ def novelty(passage: Passage, said: Sequence[Excerpt]) -> float:
     return new if new > _A_COPY else 0
 
 
-def is_label(line: str) -> bool:
-    """Say whether a paragraph is a heading in all but its markup."""
-    return word_count(line) <= _A_LABEL and line[-1].isalpha() and ":" not in line
-
-
 def _without_loose_end(text: str, blocks: Sequence[Block]) -> tuple[Block, ...]:
     return tuple(dropwhile(lambda it: _is_loose(text, it), blocks[::-1]))[::-1]
 
 
 def _is_loose(text: str, last: Block) -> bool:
+    """Say whether it only leads on to what follows, as a heading without its markup does."""
     line = text[last.start : last.end]
-    leads_on = line.endswith((":", "：")) or is_label(line)
+    is_label = word_count(line) <= _A_LABEL and line[-1].isalpha() and ":" not in line
+    leads_on = line.endswith((":", "：")) or (is_label and line != text)
     return last.kind == "term" or last.head or (last.kind == "paragraph" and leads_on)
 
 

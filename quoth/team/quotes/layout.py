@@ -25,7 +25,7 @@ _MAX_NAME_CHARACTERS = 80
 _NUMBERING = re.compile(r"^(?:[A-Z]|\d+)(?:\.\d+)*\.\s+|^\d+(?:\.\d+)+\s+")
 _SPACED_MARK = re.compile(r"[ ?]*\?$")
 _NUMBERED = re.compile(r"(\d{1,3})\. (?=\S)")
-_SYNTAX = re.compile(r"^-|[<\[_=]|\w\(")
+_SYNTAX = re.compile(r"^-|^[a-z][\w.]* ?[<\[(=]|^\w+_\w+$")
 
 
 def quoted(excerpts: Sequence[Excerpt], above: Line = (), below: Line = ()) -> Blocks:
@@ -51,7 +51,10 @@ def quoted(excerpts: Sequence[Excerpt], above: Line = (), below: Line = ()) -> B
 
 
 def strong(text: str) -> Line:
-    return (from_spans([Span(text, strong=True)], kind="wording"),) if text else ()
+    """Return a label. A program's syntax is set as code, which needs no escapes."""
+    is_code = bool(_SYNTAX.search(text)) and "›" not in text
+    span = Span(text, strong=not is_code, code=is_code)
+    return (from_spans([span], kind="wording"),) if text else ()
 
 
 def title_of(source: Source) -> str:
@@ -90,8 +93,6 @@ def _blocks(excerpt: Excerpt) -> Iterator[Block]:
             yield from _table(excerpt, lines) if lines else ()
         elif kind == "code":
             yield from (Code(_quote(line, cited)) for line in lines)
-        elif kind == "term" and _SYNTAX.search(terms := ", ".join(lines)):
-            yield Paragraph((from_spans([Span(terms, code=True)], kind="wording"),))
         elif kind == "term":
             yield Paragraph(strong(", ".join(lines)))
         else:

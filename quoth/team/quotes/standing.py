@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import combinations
-from statistics import fmean
 
 from quoth.records.documents import Passage, Source
 from quoth.retrieval.queries import (
@@ -23,6 +22,7 @@ from quoth.text.terms import terms
 _OF_ITSELF = 0.15
 _OF_ITS_SOURCE = 0.6
 _FAR_BEHIND = 4.0
+_WITHOUT_ITS_NAME = 1.0
 _WITH_ITS_NAME = 0.4
 """A source is less far behind if its title says as much of the topic as the best one's does."""
 _JUDGED = 48
@@ -65,29 +65,43 @@ class Standing:
         return list(dict.fromkeys(word for pair in apart for word in pair))
 
     def _of_source(self, source: Source) -> float:
-        """A side's best source is the equal of the other's, though it speaks to half the topic."""
+        """Return how far it is behind the best source. Each side of a comparison has its own."""
         sides = self.sides_of(source)
         rivals = (other for other in self._best if sides <= self.sides_of(other))
         leader = max(rivals, key=self._best.__getitem__, default=source)
         least = min(self._best.values(), default=0)
         behind = self._best.get(source, least) - self._best.get(leader, least)
+        if leader in self._naming and source not in self._naming:
+            return behind - _FAR_BEHIND
         named = {*terms(leader.title)} & {*terms(self.topic)}
-        return behind * (_WITH_ITS_NAME if named and named <= {*terms(source.title)} else 1)
+        if named <= {*terms(source.title)}:
+            return behind * (_WITH_ITS_NAME if named else 1)
+        return behind - _WITHOUT_ITS_NAME
+
+    @cached_property
+    def _naming(self) -> set[Source]:
+        """The sources that have any of the topic's names, be it only in the background."""
+        named = [name for name in sure_names(self.topic) if not name.isupper()]
+        return {
+            it.source
+            for it in self.passages
+            if any(_goes_by(it.source, name) or name in it.text for name in named)
+        }
 
     @cached_property
     def _best(self) -> dict[Source, float]:
         """A story that leads up to the request may mention other things, so both must fit."""
         ranked = sorted(self._odds, key=lambda it: -self._odds[it])
-        asked, found = request(self.topic), {}
-        for source in dict.fromkeys(it.source for it in ranked):
-            own = [it for it in ranked if it.source == source][:_A_SOURCE]
-            bare = (
-                None
-                if self.topic.startswith("".join(questions(self.topic)[:1]))
-                else judge(asked, own)
-            )
-            found[source] = fmean((self._odds[own[0]], max(bare or [self._odds[own[0]]])))
-        return found
+        found = {it.source: self._odds[it] for it in reversed(ranked)}
+        if self.topic.startswith("".join(questions(self.topic)[:1])):
+            return found
+        bare = {
+            source: max(judge(request(self.topic), own[:_A_SOURCE]) or [0])
+            for source in found
+            for own in [[it for it in ranked if it.source == source]]
+        }
+        best = bare[ranked[0].source] if ranked else 0
+        return {it: (odds + min(odds, bare[it] - best)) / 2 for it, odds in found.items()}
 
     @cached_property
     def _least(self) -> float:

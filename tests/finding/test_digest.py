@@ -1,0 +1,56 @@
+"""What quote mode makes of the evidence, as its reader sees it."""
+
+from quoth.document.markdown import as_text
+from quoth.document.report import with_headings
+from quoth.sources.extract.document import Piece
+from quoth.team.quotes import digest, plan_from_topic
+from quoth.text.sentences import sentence_spans
+from tests.finding.samples import KILN, evidence, heading, snapshot
+
+STEPS = [
+    f"Step {name}: {verb} the kiln's shelves, then check every prop and every cone, and write the "
+    f"result in the {name} column of the firing log before you go on to anything else at all."
+    for name, verb in zip("ABCDEFGH", ["dust", "wash", "dry", "stack"] * 2, strict=True)
+]
+MANUAL = snapshot(
+    "Brenner kiln manual",
+    *(heading("Loading"), "To load the kiln, do these in order:"),
+    *(Piece("item", step, 1) for step in STEPS),
+    *(heading("Cooling"), KILN[1]),
+    *(heading("If a firing fails"), "If a firing fails, recover by letting the kiln cool first."),
+)
+DISKS = snapshot("Disk recovery", "If it fails, recover by restoring the disk from a backup.")
+
+
+def report(topic, *pages):
+    plan = plan_from_topic(topic, "en")
+    made = digest(topic, plan, [evidence(*pages)] * len(plan.questions), "standard")
+    rest = [block for own in made.sections for block in with_headings(own)]
+    return as_text(made.summary), as_text(rest)
+
+
+def test_a_part_is_answered_within_the_subject_of_the_whole_request():
+    topic = "I have a Brenner kiln. How long must it cool, and how do I recover if it fails?"
+    opening, rest = report(topic, DISKS, MANUAL)
+    assert "full day" in opening and "letting the kiln cool" in opening
+    assert "disk" not in (opening + rest).lower()
+
+
+def test_steps_come_whole_and_only_once():
+    opening, rest = report("How do I load the kiln?", MANUAL)
+    assert sorted(STEPS, key=opening.index) == STEPS
+    assert not any(step in rest for step in STEPS)
+
+
+def test_a_length_in_the_request_is_kept_to():
+    topic = "Why does the glaze crack when a kiln is opened?"
+    lengths = [len(" ".join(report(topic + it, MANUAL)).split()) for it in ("", " Under 80 words.")]
+    assert lengths[1] <= 80 < lengths[0]
+
+
+def test_a_path_is_not_cut_at_its_dots():
+    text = "Run git worktree add ../hotfix to begin. Then go to ../hotfix."
+    assert [text[start:end] for start, end in sentence_spans(text)] == [
+        "Run git worktree add ../hotfix to begin.",
+        "Then go to ../hotfix.",
+    ]

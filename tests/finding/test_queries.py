@@ -19,7 +19,10 @@ def asked(topic):
             ["How hot does it get?", "Can it fire porcelain?"],
         ),
         ("Kilns in brief: price, size and power", ["price", "size", "power"]),
-        ("What is it, and how is it fired? Plain words please.", ["What is it", "how is it fired?"]),
+        (
+            "What is it, and how is it fired? Plain words please.",
+            ["What is it", "how is it fired?"],
+        ),
         (
             "I'm teaching a class. Explain how clay shrinks and why it cracks.",
             ["Explain how clay shrinks", "why it cracks."],

@@ -34,6 +34,7 @@ _ROOM_FOR_BOTH = 80
 _SHORT_LIST = 6
 _ROWS = 3
 _NEAREST = 3
+_BEHIND_A_FIGURE = 6
 _TOTAL = "total"
 _LABELLED = 0.7
 _OF_ITS_PASSAGE = 0.7
@@ -157,7 +158,8 @@ class Answer:
             is_ours = each.source in quoted or self.standing.is_central(each.source)
             if is_ours and each.source not in self.ranking.superseded:
                 by_side.setdefault(frozenset(self.standing.sides_of(each.source)), []).append(each)
-        most = None if self.asked.is_answered else _NEAREST
+        is_narrow = _WANTS_A_FIGURE.search(self.asked.request)
+        most = _NEAREST if not self.asked.is_answered else _BEHIND_A_FIGURE if is_narrow else None
         return [own[:most] for sides, own in by_side.items() if sides or len(by_side) < 3]
 
     @cached_property

@@ -1,6 +1,6 @@
 """How the evidence stands to the request as a whole, which no one part of it can tell."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import combinations
@@ -50,19 +50,20 @@ class Standing:
     @cached_property
     def sides(self) -> list[str]:
         """The things that the topic compares, if each has sources of its own."""
-        named = [name for name in sure_names(self.topic) if not name.isupper()]
-        pairs = [*combinations(named, 2), *paired(opening(self.topic))]
-        owned = {
-            word: {it for it in self._best if _goes_by(it, word) and not years(word)}
-            for pair in pairs
-            for word in pair
-        }
+        return self._apart(combinations(self._names, 2)) or self._apart(paired(opening(self.topic)))
 
-        def is_apart(one: str, other: str) -> bool:
-            return len(owned[one] - owned[other]) > len(owned[one] & owned[other])
+    def _apart(self, pairs: Iterable[tuple[str, str]]) -> list[str]:
+        found: list[str] = []
+        for pair in pairs:
+            one, other = ({it for it in self._best if _goes_by(it, word)} for word in pair)
+            is_apart = min(len(one - other), len(other - one)) > len(one & other)
+            found += pair if is_apart and not years(" ".join(pair)) else ()
+        return list(dict.fromkeys(found))
 
-        apart = (pair for pair in pairs if is_apart(*pair) and is_apart(*pair[::-1]))
-        return list(dict.fromkeys(word for pair in apart for word in pair))
+    @cached_property
+    def _names(self) -> list[str]:
+        """A source may spell an abbreviation out."""
+        return [name for name in sure_names(self.topic) if not name.isupper()]
 
     def _of_source(self, source: Source) -> float:
         """Return how far it is behind the best source. Each side of a comparison has its own."""
@@ -81,11 +82,10 @@ class Standing:
     @cached_property
     def _naming(self) -> set[Source]:
         """The sources that have any of the topic's names, be it only in the background."""
-        named = [name for name in sure_names(self.topic) if not name.isupper()]
         return {
             it.source
             for it in self.passages
-            if any(_goes_by(it.source, name) or name in it.text for name in named)
+            if any(_goes_by(it.source, name) or name in it.text for name in self._names)
         }
 
     @cached_property

@@ -36,9 +36,10 @@ def once_a_run(line: Line, *, loosely: bool) -> Line:
 
 
 def once_a_row(row: Line) -> Line:
-    """The label cites for all, so that no figure seems to have a power. A mark cites for itself."""
+    """The first words cite for all, since a figure would seem to have a power."""
     sharing = [at for at, sentence in enumerate(row) if not sentence.mark]
     numbers = tuple(sorted({number for at in sharing for number in row[at].citations}))
+    sharing.sort(key=lambda at: row[at].text[-1:].isdigit())
     return tuple(
         it if it.mark else it.changed(citations=numbers if at == sharing[0] else ())
         for at, it in enumerate(row)
@@ -57,11 +58,11 @@ def once_a_quotation(blocks: Blocks) -> Blocks:
 
 
 def citing_for_below(block: Block, below: Block | None) -> Block:
-    """The sentence above code cites for it too, or above a table whose rows all cite the same."""
+    """The sentence that leads in to code cites for it too, as for rows or items that cite alike."""
     if not (isinstance(block, Paragraph) and block.line and (shared := _one_citation(below))):
         return block
     *rest, last = block.line
-    if last.mark or last.edited:
+    if last.mark or last.edited or not _leads_in(last, below):
         return block
     both = tuple(sorted({*last.citations, *shared}))
     return replace(block, line=(*rest, last.changed(citations=both)))
@@ -123,19 +124,20 @@ def _citers(line: Line, following: Sentence | None) -> Iterator[Sentence | None]
 
 def _lead_in(above: Block | None, block: Block) -> Sentence | None:
     last = above.line[-1] if isinstance(above, Paragraph) and above.line else None
-    leads = last and _shares(last) and (not isinstance(block, Listing) or is_lead_in(last.text))
-    return last if leads else None
+    return last if last and _shares(last) and _leads_in(last, block) else None
+
+
+def _leads_in(sentence: Sentence, block: Block | None) -> bool:
+    return not isinstance(block, Listing) or is_lead_in(sentence.text)
 
 
 def _one_citation(block: Block | None) -> tuple[int, ...]:
-    """Return the footnotes of code, or those that every row of a table shows by its label."""
-    if not isinstance(block, Code | Table) or any(it.mark for it in all_text([block])):
+    """Return the footnotes that code shows, or that every citing row or item shows alike."""
+    if not isinstance(block, Code | Table | Listing):
         return ()
-    if isinstance(block, Code):
-        return block.sentence.citations
-    labels = {row[0][0].citations if row[0] else () for row in block.rows}
-    cells_cite = any(it.citations for row in block.rows for cell in row[1:] for it in cell)
-    return labels.pop() if len(labels) == 1 and not cells_cite else ()
+    shown = {it.citations for it in all_text([block]) if it.citations}
+    is_marked = any(it.mark for it in all_text([block]))
+    return shown.pop() if len(shown) == 1 and not is_marked else ()
 
 
 def _shares(sentence: Sentence) -> bool:

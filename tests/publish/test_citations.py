@@ -86,6 +86,15 @@ def test_a_table_from_one_source_is_cited_by_the_sentence_above_it():
     assert "Little" in unvouched(read_markdown(markdown.replace("gates.[^1]", "gates."), sample))
 
 
+def test_items_that_cite_alike_do_so_by_their_lead_in_and_no_figure_bears_a_citation():
+    items = lines("bullets", LONG, GATES)
+    table = lines("table", claim("125", "E3"), claim("Skip", "E3"), columns=("Code", "Does"))
+    sample = report(table, paragraph(claim("Two things:")), items, evidence=EVIDENCE)
+    markdown = to_markdown(compose(sample))
+    assert "| 125 | Skip[^1] |\n\nTwo things:[^2]\n\n- It is very long.\n- It has some" in markdown
+    assert unvouched(read_markdown(markdown, sample)) == []
+
+
 def test_chinese_sentences_follow_each_other_with_no_space():
     sample = report(paragraph(claim("墙很长。", "E1"), claim("墙有门。", "E2")), evidence=EVIDENCE)
     assert "墙很长。墙有门。[^1]" in (markdown := to_markdown(compose(sample)))

@@ -29,7 +29,8 @@ Candidates = Sequence[tuple[Statement[Any], Sequence[Passage]]]
 NOTHING = unconfirmed(Fault.UNRELATED, "No passage was found on this.")
 _OPPOSED = "The source seems to say otherwise."
 _TRIED = 3
-_SAME_POINT = 0.5
+# Shares of a claim's words, and a probability.
+_NEAR, _SAME_POINT = 0.33, 0.5
 _SURELY = 0.97
 _REQUEST = (
     "This is my own draft, and its citations are only a search's guesses. A sentence that gives "
@@ -69,7 +70,8 @@ def examined(statement: Statement[Any], passages: Sequence[Passage]) -> Sourced:
             return found
         if case.finding.publishable and _opposes(found, statement.claim):
             return found.model_copy(update={"verdict": Verdict.CONTRADICTED, "reason": _OPPOSED})
-        nearest += [found] if found.passages else []
+        is_near = found.passages and coverage(statement.claim, passage.with_heads()) >= _NEAR
+        nearest += [found] if is_near else []
     return nearest[0] if nearest else unsourced(statement, NOTHING)
 
 

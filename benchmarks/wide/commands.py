@@ -41,6 +41,7 @@ async def exercise(stage):
     quoth("flow", stage.flow)
     quoth("update", stage.report)
     quoth("verify", stage.report)
+    quoth("cite", stage.draft())
     quoth("export", stage.report, "--output", folder)
     quoth("add", document)
     for command in ("reports", "reports --sort title", "reports --search turbines", "sources"):

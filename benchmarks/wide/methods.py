@@ -33,6 +33,7 @@ async def exercise(stage):
         await call("submit_ask", QUESTION)
         for method in ("verify", "submit_update", "update"):
             await call(method, stage.report)
+        await call("citations", (await call("cite", stage.draft())).run)
         await call("export", stage.report, "html", folder)
         for method in ("check_flow", "draw_flow", "submit_flow", "flow"):
             await call(method, stage.flow)

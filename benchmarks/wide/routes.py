@@ -95,6 +95,9 @@ async def _start_runs(call, stage, queue):
     # The first question loads the worker's models.
     for _ in range(2):
         await call("POST /api/ask", json={"question": QUESTION})
+    await finish(cited := await call("POST /api/cite", json={"draft": stage.draft().name}))
+    for route in ("/cite", "/cite/{run}", "/api/cite/{run}", "/api/cite/{run}/copy"):
+        await call(f"GET {route}", cited)
     watch = await call("POST /api/watches", json={"flow": FLOW})
     await finish(await call("POST /api/watches/{id}/check", watch))
     await call("DELETE /api/watches/{id}", watch)

@@ -62,6 +62,10 @@ class Stage:
         self.filed.append(path)
         return path
 
+    def draft(self):
+        write_atomically(path := self.home / "draft.md", "The barrage has 16 bulb turbines.")
+        return path
+
     @contextmanager
     def timing(self, name):
         others, own, began = _children_seconds(), time.process_time(), time.perf_counter()

@@ -28,6 +28,8 @@ async def exercise(stage):
         await call("read_source", name=stage.source.id)
         await call("read_note", name=stage.note)
         await call("save_note", title=secrets.token_hex(4), text="First.")
+        await call("cite", draft=str(stage.draft()))
+        await call("export", report=str(stage.report), format="ris")
         await call("verify", report=str(stage.report))
 
 

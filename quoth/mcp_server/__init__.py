@@ -26,6 +26,7 @@ _INSTRUCTIONS = (
 )
 _READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 _MAY_FETCH = ToolAnnotations(read_only_hint=False, destructive_hint=False, open_world_hint=True)
+_ADDS = ToolAnnotations(read_only_hint=False, destructive_hint=False, open_world_hint=False)
 _EDITS = ToolAnnotations(read_only_hint=False, destructive_hint=True, open_world_hint=False)
 
 
@@ -51,6 +52,7 @@ def build_server(assistant: Assistant, allow: Iterable[Path] = ()) -> MCPServer:
     offer(tools.read_note, _READS)
     offer(tools.save_note, _EDITS)
     offer(tools.verify, _MAY_FETCH)
+    offer(tools.export, _ADDS)
     offer(tools.cite, _MAY_FETCH)
     offer(tools.cite_from_web, _MAY_FETCH)
     offer(tools.projects, _READS)

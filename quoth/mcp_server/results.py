@@ -33,6 +33,18 @@ class Revised(Researched):
     changes: tuple[Change, ...]
 
 
+class Exported(Record):
+    path: Path
+    text: str
+    """The file itself, if it is a list of references."""
+
+    @classmethod
+    def of(cls, path: Path) -> Self:
+        return cls(
+            path=path, text=read_text(path) if path.suffix in (".bib", ".ris", ".json") else ""
+        )
+
+
 class Quote(Record):
     text: str
     title: str

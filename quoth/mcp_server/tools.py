@@ -18,7 +18,8 @@ from quoth.document.report import Change
 from quoth.errors import NotFoundError, QuothError, UsageError
 from quoth.handoffs import Depth, Result, Run
 from quoth.mcp_server.progress import with_progress
-from quoth.mcp_server.results import AskResult, Projects, Researched, Revised, Turn
+from quoth.mcp_server.results import AskResult, Exported, Projects, Researched, Revised, Turn
+from quoth.publish import FORMATS
 from quoth.records.notes import Hit, Note
 from quoth.records.reports import Order, Renamed, ReportSummary
 from quoth.records.sources import SourceText
@@ -27,6 +28,7 @@ _RECENT_RUNS = 100
 _RESUMED = ("research", "revise")
 _Path = Annotated[str, Field(description="A report's path")]
 _Report = Annotated[str, Field(description="Its `name`, from `list_reports`")]
+_Style = Annotated[str, Field(pattern=STYLE_NAME, description="A CSL style, such as apa")]
 _Since = Annotated[str | None, Field(description="A year, month or day, such as 2025-06")]
 
 
@@ -228,6 +230,16 @@ class Tools:
         """Read a stored source around a hit or a quote, a part at a time. No web."""
         return SourceText(**dict(await self.assistant.read_source(name, start, quote=quote)))
 
+    async def export(
+        self,
+        report: _Path,
+        format: Annotated[str, Field(description=", ".join(FORMATS))],
+        style: _Style = "",
+    ) -> Exported:
+        """Write a report, or its references, in another format beside it."""
+        path = await self.assistant.export(self._confined(report), format, style=style or None)
+        return await asyncio.to_thread(Exported.of, path)
+
     async def cite(
         self,
         context: Context,
@@ -238,7 +250,7 @@ class Tools:
         web: Annotated[
             bool, Field(description="Propose web queries for what is not found")
         ] = False,
-        style: Annotated[str, Field(pattern=STYLE_NAME, description="CSL, such as apa")] = "",
+        style: _Style = "",
     ) -> Citations:
         """Find a source for each claim of the user's draft, and write a cited copy beside it.
 

@@ -33,6 +33,8 @@ in [2011](https://a.example/x_(y)). R&amp;D cost 5\\* more [3].[^mine]
 
 > Eels avoid the pass (Venn et al., 2024). %% A secret. %%
 
+**Birds in 2020**
+
 Never feed these:
 
 - gulls

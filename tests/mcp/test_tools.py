@@ -63,6 +63,8 @@ async def test_the_official_client_drives_each_tool_over_stdio(workspace, site, 
         hits = (await use(client, "recall", query="turbines"))["result"]
         answer = await use(client, "ask", question="How many turbines does the barrage have?")
         verified = await use(client, "verify", report=researched["report"])
+        exported = await use(client, "export", report=researched["report"], format="ris")
+        assert exported["text"].startswith("TY  - ELEC\n")
         unjudged = await refusal(client, "verify", report=researched["report"], judge=True)
         assert "needs a chat model" in unjudged
         saved = await use(client, "save_note", title="Plans", text="Visit 青岚 in May.")
@@ -70,7 +72,7 @@ async def test_the_official_client_drives_each_tool_over_stdio(workspace, site, 
         own = await use(client, "research", topic="Descaling the kettle", sources=[str(allowed)])
 
     assert offered == {
-        *("cite", "cite_from_web"),
+        *("export", "cite", "cite_from_web"),
         *("list_reports", "rename_report", "restore_report", "read_source"),
         "research",
         "resume",

@@ -114,7 +114,7 @@ class MarkdownDraft:
             if node.type == "table":
                 rows = (row for part in node.children for row in part.children)
                 yield from cells([list(map(self._letters, row.children)) for row in rows])
-            elif node.type == "heading":
+            elif node.type == "heading" or (node.type == "paragraph" and _is_bold_line(node)):
                 yield Piece("heading", self._letters(node))
             elif node.type == "paragraph" and parent.type == "footnote_reference":
                 yield Piece("aside", self._letters(node))
@@ -142,6 +142,11 @@ class MarkdownDraft:
             for found in _INLINE.finditer(content)
             for letter in _shown(found)
         ]
+
+
+def _is_bold_line(paragraph: SyntaxTreeNode) -> bool:
+    is_bold = re.fullmatch(r"\*\*[^*]{0,100}[^*.:。]\*\*", paragraph.children[0].content)
+    return bool(is_bold) and not paragraph.level
 
 
 def _shown(found: re.Match[str]) -> str:

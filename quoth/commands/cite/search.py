@@ -24,11 +24,11 @@ _RETRACTED = "It has been retracted."
 class Search:
     def __init__(self, library: Library, draft: Draft):
         self.left_out: dict[str, Skipped] = {}
-        """By the source's id."""
+        """By the source's id. It is replaced, not changed, since another thread reads it."""
         self._library = library
         self._url = draft.path.as_uri()
         self._wording = Wording(draft.text)
-        self._vetted: set[str] = set()
+        self._usable: set[str] = set()
 
     def passages(
         self, statement: Statement[Any], among: Collection[str] | None, more: Sequence[str] = ()
@@ -44,7 +44,7 @@ class Search:
         exact = list(islice(_with_its_figures(claim, recalled), _WITH_FIGURES))
         found = list(dict.fromkeys((*exact, *recalled[: _READ * (1 + len(more))])))
         scores = judge(under, found) or [0.0] * len(found)
-        read = sorted(found, key=dict(zip(found, scores, strict=True)).get, reverse=True)  # type: ignore[arg-type]
+        read = sorted(found, key=lambda it: -scores[found.index(it)])
         # The model often misses a paraphrase or a table's row, so the search has a vote too.
         return sorted(read, key=lambda it: -1 / (2 + read.index(it)) - 1 / (3 + found.index(it)))
 
@@ -54,19 +54,19 @@ class Search:
             found = self._library.memory.passages(
                 query, _RECALLED, private=True, among=among, without=[*self.left_out]
             )
-            for source in {it.source for it in found if it.source.id not in self._vetted}:
+            for source in {it.source for it in found if it.source.id not in self._usable}:
                 self._vet(source)
-            if not any(it.source.id in self.left_out for it in found):
+            if all(it.source.id in self._usable for it in found):
                 return found
 
     def _vet(self, source: Source) -> None:
-        self._vetted.add(source.id)
         page = self._library.snapshots.get(source.id)
         is_copy = source.url == self._url or not page or self._wording.is_copied_in(page.text)
         if is_copy or source.retracted:
-            self.left_out[source.id] = Skipped(
-                url=source.url, reason=_COPY if is_copy else _RETRACTED
-            )
+            skipped = Skipped(url=source.url, reason=_COPY if is_copy else _RETRACTED)
+            self.left_out = {**self.left_out, source.id: skipped}
+        else:
+            self._usable.add(source.id)
 
 
 def _with_its_figures(claim: str, passages: Sequence[Passage]) -> Iterator[Passage]:

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Collection, Iterator, Sequence
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from quoth.checking import Fault, warm
 from quoth.checking.finding import unconfirmed
@@ -16,17 +16,25 @@ from quoth.commands.cite.statements import Statement
 from quoth.concurrency import all_of
 from quoth.events import Progress, as_notices, from_threads
 from quoth.records import digest
-from quoth.records.documents import Passage
+from quoth.records.documents import Passage, Skipped
 from quoth.team.context import RunContext
 
 T = TypeVar("T")
 
 _AT_ONCE = 8
+_EMBEDDING_SECONDS = 20.0
 _MOST_IN_A_BATCH = 12
 _TOKENS_A_CLAIM = 2_500
 """The most that a claim's passages take of the judge's window."""
 _SHOWN, _SHOWN_AGAIN = 4, 7
 _NO_TIME = unconfirmed(Fault.CITATION, "It was not checked, since the time ran out.")
+
+
+class _Checked(NamedTuple):
+    """What the journal keeps of a batch."""
+
+    found: list[Sourced]
+    left_out: dict[str, Skipped]
 
 
 class _NoTimeError(Exception):
@@ -59,13 +67,27 @@ class Sourcing:
     async def look(self, among: Collection[str] | None) -> None:
         """Check every claim. What is not found is sought again, in the chat model's words."""
         claims = [at for at, each in enumerate(self._draft.statements) if each.is_claim]
-        await self.check(claims, among, "Claims checked")
+        await self._embed(among or ())
+        await self._check(claims, among, "Claims checked")
         if self._context.has_model("editor") and await has_judge(self._context):
             await all_of(map(self._reword, _batches(self.unfound, 2 * _MOST_IN_A_BATCH)))
             reworded = [at for at in self.unfound if self._queries.get(at)]
-            await self.check(reworded, among, "Claims sought in other words")
+            await self._check(reworded, among, "Claims sought in other words")
 
-    async def check(self, claims: Sequence[int], among: Collection[str] | None, name: str) -> None:
+    async def look_again(self, pages: Collection[str]) -> None:
+        if pages:
+            await self._embed(pages)
+            await self._check(self.unfound, pages, "Claims checked against the web")
+
+    async def _embed(self, sources: Collection[str]) -> None:
+        context = self._context
+        seconds, emit = (
+            min(_EMBEDDING_SECONDS, context.budget.seconds_left / 4),
+            from_threads(context.emit),
+        )
+        await asyncio.to_thread(context.library.memory.embed_sources, sources, seconds, emit)
+
+    async def _check(self, claims: Sequence[int], among: Collection[str] | None, name: str) -> None:
         context, done = self._context, list[int]()
         with_judge = await has_judge(context)
         room = await context.context_tokens("checker") if with_judge else 0
@@ -89,25 +111,28 @@ class Sourcing:
     ) -> list[Sourced]:
         context, statements = self._context, [self._draft.statements[at] for at in batch]
 
-        async def compute() -> list[Sourced]:
+        async def compute() -> _Checked:
             passages = [await self._passages(at, among) for at in batch]
-            candidates = list(zip(statements, passages, strict=True))
+            candidates, left_out = (
+                list(zip(statements, passages, strict=True)),
+                self.search.left_out,
+            )
             if not with_judge:
-                return [await self._on_device(*each) for each in candidates]
+                return _Checked([await self._on_device(*each) for each in candidates], left_out)
             if (found := await verdicts.judged(context, candidates)) is None:
                 raise _NoJudgeError
-            return found
+            return _Checked(found, left_out)
 
-        key = [scope, str(with_judge), *(f"{it.before} {it.claim}" for it in statements)]
+        key = digest(scope, str(with_judge), *(f"{it.before} {it.claim}" for it in statements))
         try:
-            return await context.step(
-                "checker", "draft", "cite", digest(*key), list[Sourced], compute
-            )
+            checked = await context.step("checker", "draft", "cite", key, _Checked, compute)
         except _NoJudgeError:
             return await self._batch(batch, among, scope, with_judge=False)
         except _NoTimeError:
             context.fall_short(context.budget.out_of_time().shortfall)
             return [verdicts.unsourced(each, _NO_TIME) for each in statements]
+        self.search.left_out = checked.left_out | self.search.left_out
+        return checked.found
 
     async def _passages(self, number: int, among: Collection[str] | None) -> list[Passage]:
         more = [query] if (query := self._queries.get(number)) else []

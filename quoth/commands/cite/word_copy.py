@@ -3,6 +3,7 @@
 import copy
 import io
 from collections.abc import Callable, Iterable
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from docx.document import Document as WordFile
@@ -199,7 +200,9 @@ def _starting_at(place: Place) -> Any:
 
 
 def _outermost(run: Any, side: int) -> Any:
-    """Step out of a link or a tracked insertion, if the run is at that side of it."""
+    """Step out of a field or a control, and of a link or an insertion if the run is at its side."""
+    for around in takewhile(lambda it: it.tag != qn("w:p"), run.iterancestors()):
+        run = around if around.tag in map(qn, ("w:sdt", "w:fldSimple")) else run
     while (parent := run.getparent()).tag in map(qn, ("w:hyperlink", "w:ins")):
         if parent[side] is not run:
             break

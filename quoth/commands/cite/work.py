@@ -1,7 +1,7 @@
 """A run of `cite`: the sources, then the web if the user approves, then the copy."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,9 +12,10 @@ from quoth.commands.cite.sourcing import Sourcing
 from quoth.commands.cite.statements import Statement
 from quoth.concurrency import all_of
 from quoth.errors import UsageError
-from quoth.events import Notice, from_threads
+from quoth.events import Notice
 from quoth.handoffs import MAX_QUESTIONS, CiteRequest, Plan, Question, Result
 from quoth.labels import labels
+from quoth.library.memory.entries import Priority
 from quoth.publish import write_file
 from quoth.records.documents import Skipped
 from quoth.records.steps import Shortfall
@@ -22,7 +23,6 @@ from quoth.team.context import RunContext
 from quoth.team.reading import open_sources
 from quoth.team.web import Web, WebView
 
-_EMBEDDING_SECONDS = 20.0
 _PAGES_A_QUERY = 3
 _UNAPPROVED = "Nothing was sent to the web, since the queries were not approved."
 _TOO_MANY = f"{MAX_QUESTIONS} queries are offered at a time. Cite the draft again for the rest."
@@ -37,12 +37,14 @@ async def cite(context: RunContext) -> Result:
     async with context.open_web(WebView(reuse_after=context.reuse_after(fresh=False))) as web:
         among, unread = await _named(context, request.sources, web)
         await sourcing.look(among)
-        if request.web and sourcing.unfound:
+        is_spent = context.shortfall is not None and context.shortfall.cause == "budget"
+        if request.web and sourcing.unfound and not is_spent:
             queries = await _approved(context, sourcing, draft)
-            if pages := await _searched(context, web, queries.searched):
-                await sourcing.check(sourcing.unfound, pages, "Claims checked against the web")
+            await sourcing.look_again(await _searched(context, web, queries.searched))
     found = {at: it for at, it in sorted(sourcing.found.items()) if it.failed or it.passages}
     claims = [(draft.statements[at], each) for at, each in found.items()]
+    cited = [it for each in found.values() if not each.failed for it in each.passages]
+    await asyncio.to_thread(context.library.memory.remember, cited, Priority.FILED)
     output = request.output and root / request.output
     citations = Citations(
         report=draft.path,
@@ -54,8 +56,13 @@ async def cite(context: RunContext) -> Result:
         searched=queries.searched,
         proposed=queries.proposed,
     )
-    return _result(
-        citations, is_blank=not (request.web or any(it.passages for it in found.values()))
+    return Result(
+        run=citations.run,
+        status="partial" if citations.proposed else "complete",
+        message="\n".join(_remarks(citations, context)),
+        answer=f"{citations.summary}. The copy is {citations.cited_copy}.",
+        searched=citations.searched,
+        outputs={OUTPUT: citations.model_dump(mode="json", exclude_defaults=True)},
     )
 
 
@@ -68,16 +75,11 @@ async def _named(
     context: RunContext, named: Sequence[str], web: Web
 ) -> tuple[list[str] | None, tuple[Skipped, ...]]:
     """Return the ids of the named sources, or None for the whole archive, and what was not read."""
-    memory, among, unread = context.library.memory, None, tuple[Skipped, ...]()
-    if named:
-        opened = await open_sources(named, context.library, web, context.emit)
-        among, unread = list(opened.sources.values()), opened.skipped
-        await asyncio.to_thread(memory.favour, among)
-    for each in (it for it in unread if it.state == "unavailable"):
+    opened = await open_sources(named, context.library, web, context.emit)
+    for each in (it for it in opened.skipped if it.state == "unavailable"):
         message = f"{each.url} could not be read. {each.reason}"
         context.fall_short(Shortfall(cause="source", message=message))
-    await asyncio.to_thread(memory.catch_up, _EMBEDDING_SECONDS, from_threads(context.emit))
-    return among, unread
+    return list(opened.sources.values()) if named else None, opened.skipped
 
 
 async def _approved(context: RunContext, sourcing: Sourcing, draft: Draft) -> _Queries:
@@ -137,13 +139,11 @@ def _write(
     return target
 
 
-def _result(citations: Citations, *, is_blank: bool) -> Result:
-    waiting = f"{_UNAPPROVED} `quoth resume {citations.run}` shows them again."
-    return Result(
-        run=citations.run,
-        status="partial" if citations.proposed else "complete",
-        message=waiting if citations.proposed else _NOTHING_NEAR * is_blank,
-        answer=f"{citations.summary}. The copy is {citations.cited_copy}.",
-        searched=citations.searched,
-        outputs={OUTPUT: citations.model_dump(mode="json", exclude_defaults=True)},
-    )
+def _remarks(citations: Citations, context: RunContext) -> Iterator[str]:
+    near = [each for each in citations.sentences if each.passages]
+    if citations.proposed:
+        yield f"{_UNAPPROVED} `quoth resume {citations.run}` shows them again."
+    elif citations.sentences and not (near or citations.searched or context.shortfall):
+        yield _NOTHING_NEAR
+    if context.has_model("checker") and not all(each.judged for each in near):
+        yield "The chat model could not judge every claim, so some were checked on this machine."

@@ -86,6 +86,14 @@ class Memory:
             for source in sources:
                 self._entries.want(source)
 
+    def embed_sources(self, ids: Collection[str], seconds: float, emit: Emit = ignore) -> None:
+        """Embed what time allows of documents that are about to be searched, and nothing else."""
+        self._entries.refresh_sources()
+        embedder, deadline = self._embedder(emit), time.monotonic() + seconds
+        while embedder and time.monotonic() < deadline:
+            if not self.vectors.embed_some(embedder, _EMBEDDING_BATCH, Priority.STORED, ids):
+                return
+
     def documents(self, query: str, among: Collection[str]) -> list[str]:
         """Rank the sources that have these ids by their words, leaving out those with none."""
         self._entries.refresh_sources()

@@ -2,7 +2,7 @@
 
 import secrets
 import sqlite3
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -63,12 +63,15 @@ class Vectors:
         )
         return count
 
-    def embed_some(self, embedder: Embedder, limit: int, least: Priority) -> int:
-        """Embed the most pressing entries, and return how many there were."""
+    def embed_some(
+        self, embedder: Embedder, limit: int, least: Priority, among: Collection[str] | None = None
+    ) -> int:
+        """Embed the most pressing entries, or those of some sources. Return how many there were."""
+        condition, parameters = Scope(among=among).condition()
         rows = self._archive.rows(
-            """SELECT id, place, text FROM entries WHERE embedded = 0 AND wanted >= ?
-            ORDER BY wanted DESC, id DESC LIMIT ?""",
-            *(least, limit),
+            f"""SELECT id, place, text FROM entries WHERE {condition} AND embedded = 0
+            AND wanted >= ? ORDER BY wanted DESC, id DESC LIMIT ?""",
+            *(*parameters, least, limit),
         )
         vectors = np.array([_vector(embedder, row["place"], row["text"]) for row in rows])
         return len(rows) if rows and self.put([row["id"] for row in rows], vectors, embedder) else 0

@@ -113,6 +113,7 @@ def test_editing_in_place_and_verdicts_that_stay(page, model, report):
         "aria-pressed", "true"
     )
 
+    page.get_by_label("More for this report").click()
     page.get_by_role("link", name="Check again").click()
     expect(page.get_by_role("heading", name="The report needs attention")).to_be_visible()
     page.get_by_role("link", name="Back to the report").click()

@@ -5,9 +5,6 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
-from urllib.parse import unquote
-
-from pydantic import JsonValue
 
 from quoth.events import Activity
 from quoth.publish.references import site_of
@@ -15,6 +12,7 @@ from quoth.records.steps import Step, Usage
 from quoth.web import links
 from quoth.web.rendering import clip, count
 
+_PREPARING = ("plan", "exam")
 _PLANNED = re.compile(r"q([0-9]+)(?:-files)?")
 _CLOSING = frozenset({"Plan", "Findings", "Verdicts", "NoteDraft", "outcome"})
 # What these did is told by another step, or is only housekeeping.
@@ -83,7 +81,7 @@ class _Teller:
             question = _fields(given.get("question")).get("question", "A question")
             return "researcher", assignment, question
         match role:
-            case "user" | "editor" if assignment == "plan":
+            case "user" | "editor" | "checker" if assignment in _PREPARING:
                 return "user", "", "Planning"
             case "editor" | "checker":
                 return "editor", "", "Writing and checking"
@@ -104,10 +102,14 @@ class _Teller:
             yield _handed(step.name, str(given.get("text")), got)
         elif step.kind == "tool":
             shown = {page.address for line in chapter.lines for page in line.pages}
-            pages = [it for it in map(self._page, _listed(got, "urls")) if it.address not in shown]
-            unread = list(_unread(_listed(got, "skipped")))
-            if step.name != "read" or pages or unread or given.get("find"):
-                yield Line(self._did(step, given), tuple(pages), tuple(unread))
+            urls = [url for url in map(str, _listed(got, "urls")) if links.stored(url) not in shown]
+            # A page's title is in the journal only if one of its passages came near the question.
+            pages = [self._page(url) for url in urls if url in self._titles]
+            details = list(_unread(_listed(got, "skipped")))
+            if others := len(urls) - len(pages):
+                details.insert(0, f"{count(others, 'page')} with nothing as close to the question")
+            if step.name != "read" or pages or details or given.get("find"):
+                yield Line(self._did(step, given), tuple(pages), tuple(details))
 
     def _did(self, step: Step, given: dict[str, Any]) -> str:
         match step.name, given:
@@ -129,16 +131,14 @@ class _Teller:
         subject = next((each for each in given.values() if isinstance(each, str)), "")
         return f"{_words(step.name)} {_quoted(subject)}" if subject else _words(step.name)
 
-    def _page(self, url: JsonValue) -> Page:
-        url = str(url)
-        title = self._titles.get(url) or unquote(url.rstrip("/").rpartition("/")[2])
-        return Page(title, site_of(url), links.stored(url))
+    def _page(self, url: str) -> Page:
+        return Page(self._titles[url] or site_of(url), site_of(url), links.stored(url))
 
 
 def _turn(step: Step) -> float:
     """The plan's questions set out at once, so they are told in the plan's order."""
     number = _PLANNED.fullmatch(step.assignment)
-    return 0 if step.assignment == "plan" else int(number[1]) if number else math.inf
+    return 0 if step.assignment in _PREPARING else int(number[1]) if number else math.inf
 
 
 def _handed(name: str, text: str, message: dict[str, Any]) -> Line:

@@ -71,6 +71,9 @@ def read_the_cited_page(page):
     expect(source.locator("mark")).to_be_in_viewport()
     expect(source.locator(".source-bar")).to_contain_text("Page 2")
     audit(source)
+    with source.expect_download() as download:
+        more(source, "Strait timetable", "Download the file")
+    assert download.value.suggested_filename == "strait.pdf"
     source.get_by_role("link", name="Page", exact=True).click()
     drawn = page.request.get(source.locator("img.printed").get_attribute("src")).body()
     picture = Image.open(io.BytesIO(drawn))
@@ -155,6 +158,10 @@ def test_on_a_phone_the_passage_leaves_its_sentence_in_sight(page, researched):
 
     text, card = sentence.bounding_box(), page.get_by_role("dialog").bounding_box()
     assert 0 <= text["y"] < text["y"] + text["height"] <= card["y"]
+    page.keyboard.press("Escape")
+    page.get_by_role("navigation", name="Main").get_by_text("More").click()
+    page.get_by_role("link", name="Documents").click()
+    expect(page.get_by_role("heading", name="Documents")).to_be_visible()
 
 
 def test_errors_name_the_apps_own_controls(page):

@@ -35,9 +35,7 @@ async def original(source: str, served: Served) -> Response:
     path = await served.file_of((await served.assistant.read_source(source)).source)
     if path is None:
         raise NotFoundError("The workspace does not hold the original, only its text.")
-    # Any other kind is never shown as a page of ours, since it may hold scripts.
-    if path.suffix.lower() == ".pdf":
-        return FileResponse(path, filename=path.name, content_disposition_type="inline")
+    # It is never shown as a page of ours, since it may hold scripts.
     return FileResponse(path, filename=path.name, media_type="application/octet-stream")
 
 

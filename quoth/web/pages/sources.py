@@ -62,7 +62,7 @@ async def source(
     part, spans = await _marked(source, marks, start, served)
     first, end = spans[0] if spans and start is None else (part.start, part.start)
     page, file = printed or part.page_at(first), await served.file_of(part.source)
-    original = f"/api/sources/{part.source.id}/original" if file else safe_url(part.source.url)
+    url = safe_url(part.source.url)
     return render(
         request,
         "source.html",
@@ -73,7 +73,8 @@ async def source(
         is_printable=page and file and not part.newer and file.suffix.lower() == ".pdf",
         runs=await asyncio.to_thread(runs_of, part, spans),
         earlier=max(0, part.start - PART_CHARACTERS // 2),
-        original=original and deep_link(original, "" if file else part.between(first, end), page),
+        has_file=file is not None,
+        original=url and deep_link(url, part.between(first, end), page),
         nameable=served.name_for(part.source.url),
     )
 

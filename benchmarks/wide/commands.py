@@ -37,6 +37,8 @@ async def exercise(stage):
     quoth("projects")
     quoth("ask", QUESTION)
     quoth("recall", QUESTION)
+    quoth("revise", stage.report, "shorter")
+    quoth("versions", stage.report, "--restore", 1)
     quoth("trace", stage.run)
     quoth("flow", stage.flow)
     quoth("update", stage.report)

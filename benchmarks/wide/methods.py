@@ -34,6 +34,13 @@ async def exercise(stage):
         for method in ("verify", "submit_update", "update"):
             await call(method, stage.report)
         await call("citations", (await call("cite", stage.draft())).run)
+        await call("conversation", stage.report)
+        for method in ("submit_revision", "revise"):
+            await call(method, stage.report, "shorter")
+        await call("edit_report", stage.report, "# ", "# The ", at=0)
+        await call("versions", stage.report)
+        for method in ("compare_versions", "restore_version"):
+            await call(method, stage.report, 1)
         await call("export", stage.report, "html", folder)
         for method in ("check_flow", "draw_flow", "submit_flow", "flow"):
             await call(method, stage.flow)

@@ -11,10 +11,11 @@ from quoth.web import api, pages
 from quoth.web.server import opened
 
 _PARTS = {
-    "/api": (api.runs, api.reports, api.notes, api.archive, api.sources, api.watches, api.projects),
+    "/api": (api.runs, api.reports, api.revisions, api.notes, api.archive, api.sources, api.watches, api.projects),
     "": (
         pages.runs,
         pages.reports,
+        pages.versions,
         pages.notes,
         pages.search,
         pages.sources,
@@ -35,7 +36,7 @@ async def _served(stage):
             headers={"Authorization": f"Bearer {services.credentials.token}"},
         ) as client:
             known = {"run": stage.run, "name": stage.report.stem, "id": stage.note}
-            known |= {"source": stage.source.id, "page": 1}
+            known |= {"source": stage.source.id, "page": 1, "number": 1}
 
             async def call(route, places=(), **request):
                 method, path = route.format_map(known | dict(places)).split(" ", 1)
@@ -50,9 +51,10 @@ async def _served(stage):
 async def exercise(stage):
     async with _served(stage) as (call, services):
         await services.assistant.recall(TOPIC)  # No one route should pay to open the index.
+        given = {"q": QUESTION, "to": stage.note, "url": stage.source.url, "run": stage.run}
         for route in names():
             if route.startswith("GET "):
-                await call(route, params={"q": QUESTION, "to": stage.note, "url": stage.source.url})
+                await call(route, params=given)
         for listing in ("/reports?sort=newest", "/reports?sort=title", "/documents?all=true"):
             await call(f"GET {listing}")
         await call("POST /sign-in", data={"token": services.credentials.token})
@@ -102,6 +104,11 @@ async def _start_runs(call, stage, queue):
     await finish(await call("POST /api/watches/{id}/check", watch))
     await call("DELETE /api/watches/{id}", watch)
     await finish(await call("POST /api/reports/{name}/update"))
+    asked = await call("POST /api/ask", json={"question": QUESTION, "about": stage.report.stem})
+    await call("GET /conversations/{run}", asked)
+    await finish(await call("POST /api/reports/{name}/revise", json={"instruction": "shorter"}))
+    await call("POST /api/reports/{name}/edits", json={"old": "# ", "new": "# The ", "at": 0})
+    await call("POST /api/reports/{name}/versions/{number}/restore")
     run = await call("POST /api/runs", json={"topic": TOPIC, "depth": "quick", "review": True})
     await _prompt(queue, run)
     await call("POST /api/runs/{run}/cancel", run)

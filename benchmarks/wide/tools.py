@@ -30,6 +30,11 @@ async def exercise(stage):
         await call("save_note", title=secrets.token_hex(4), text="First.")
         await call("cite", draft=str(stage.draft()))
         await call("export", report=str(stage.report), format="ris")
+        await call("revise", report=str(stage.report), instruction="shorter")
+        for tool in ("conversation", "versions"):
+            await call(tool, report=str(stage.report))
+        await call("compare_versions", report=str(stage.report), old=1)
+        await call("restore_version", report=str(stage.report), number=1)
         await call("verify", report=str(stage.report))
 
 

@@ -2,14 +2,15 @@
 
 import asyncio
 from collections.abc import Iterable
-from contextlib import nullcontext
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
 from quoth.assistant.runs import RunMethods
 from quoth.commands.options import Spending, clean_instruction, limits_of, locate
 from quoth.document.report import Change
-from quoth.errors import QuothError
+from quoth.errors import QuothError, UsageError
 from quoth.events import Emit, ignore
 from quoth.handoffs import Instruction, Result, Run
 
@@ -50,6 +51,11 @@ class RevisionMethods(RunMethods):
     ) -> Run:
         text, named = clean_instruction(instruction), await asyncio.to_thread(locate, sources)
         path, record = await self._to_rewrite(report)
+        if record.columns:
+            raise UsageError(
+                "That report is a table, whose cells are filled one by one. "
+                "Edit it by hand, or give it more columns with `quoth table`."
+            )
         limits = dict(limits_of({}, **spending))
         request = Instruction(path=path, text=text, sources=named, web=web, **limits)
         return await self._queue("revise", f"{record.title}: {text}", request)
@@ -66,13 +72,17 @@ class RevisionMethods(RunMethods):
 
         path = await self._report_at(report)
         await asyncio.to_thread(edit, self.library, path, old, new, at)
+        check = partial(
+            verify, path, self.library, self._web(ignore), ignore, live=False, only_edits=True
+        )
         try:
-            has_judge = self.settings.chat.endpoint("checker") is not None
-            async with self._runner.team(ignore) if has_judge else nullcontext() as team:
-                given = (path, self.library, self._web(ignore), ignore)
-                return await verify(*given, live=False, judge=team, only_edits=True)
+            if self.settings.chat.endpoint("checker"):
+                with suppress(QuothError):  # The check on this machine then stands in.
+                    async with self._runner.team(ignore) as team:
+                        return await check(judge=team)
+            return await check()
         except QuothError as error:
-            raise QuothError(f"Your edit is saved, but was not fully checked. {error}") from error
+            raise QuothError(f"Your edit is saved, but could not be checked. {error}") from error
         finally:
             await asyncio.to_thread(export_again, path)
 

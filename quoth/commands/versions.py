@@ -28,6 +28,7 @@ from quoth.publish.versions import (
     write_edit,
 )
 from quoth.records import Record
+from quoth.text.markup import printable
 
 
 class ReportVersion(Record):
@@ -99,19 +100,21 @@ def restore(library: Library, path: Path, number: int) -> None:
 
 def edit(library: Library, path: Path, old: str, new: str, at: int | None) -> None:
     """Put `new` in the place of `old`, so that an edit made elsewhere meanwhile is not lost."""
+    if not old:
+        raise UsageError("Give the text that is to be replaced.")
     with alone(library, path):
         record, text = current_version(path), markdown_of(path)
         if at is None or not text.startswith(old, at):
-            if not old or (count := text.count(old)) != 1:
-                found = "stands several times in" if old and count else "is no longer in"
+            if (count := text.count(old)) != 1:
+                found = "stands several times in" if count else "is no longer in"
                 raise ConflictError(
                     f"The text that you are editing {found} the report. Nothing was saved. "
                     "Copy your words, and open the report again."
                 )
             at = text.index(old)
         after = text[at + len(old) :]
-        edited = text[:at] + (new + after if new.strip() else after.removeprefix("\n\n"))
-        if len(edited.encode(errors="replace")) > MAX_MARKDOWN_BYTES or not edited.strip():
+        edited = text[:at] + (printable(new) + after if new else after.removeprefix("\n\n"))
+        if len(edited.encode()) > MAX_MARKDOWN_BYTES or not edited.strip():
             raise UsageError(f"A report holds from 1 to {MAX_MARKDOWN_BYTES:,} bytes of Markdown.")
         read_markdown(edited, record)  # What could not be read again is refused here.
         if edited != text:

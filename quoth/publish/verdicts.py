@@ -17,6 +17,7 @@ from quoth.records import Record, digest
 class Recheck(Record):
     verdict: Verdict
     reason: str = ""
+    failed: bool = False
     judged: bool = False
 
 

@@ -118,6 +118,22 @@ async def test_files_outside_the_given_folders_are_refused(assistant, workspace,
     assert await assistant.runs() == []
 
 
+async def test_a_report_is_questioned_revised_and_restored(assistant):
+    report = str((await assistant.research(TOPIC, depth="quick")).report)
+    async with Client(build_server(assistant)) as client:
+        answer = await use(client, "ask", question="How many turbines has it?", about=report)
+        [turn] = (await use(client, "conversation", report=report))["result"]
+        revised = await use(client, "revise", report=report, instruction="shorter")
+        changes = (await use(client, "compare_versions", report=report, old=1))["result"]
+        restored = await use(client, "restore_version", report=report, number=1)
+        listed = (await use(client, "versions", report=report))["result"]
+        unworded = await refusal(client, "revise", report=report, instruction="for a lawyer")
+
+    assert turn["answer"] == answer and "16 bulb" in answer["sentences"][0]["text"]
+    assert len(changes) == len(revised["changes"]) > 0
+    assert listed[2] == restored and "needs a chat model" in unworded
+
+
 async def test_a_note_is_replaced_only_by_someone_who_read_it(assistant):
     async with Client(build_server(assistant)) as client:
         note = await use(client, "save_note", title="Plans", text="First.")

@@ -35,6 +35,19 @@ def test_json_is_the_only_thing_on_stdout(quoth):
     assert all(role in err for role in ("researcher", "editor", "note-taker"))
 
 
+def test_a_report_is_questioned_revised_and_restored(quoth):
+    report = json.loads(quoth(TOPIC, "--json", "--depth", "quick")[1])["report"]
+    assert "16 bulb turbines" in quoth("ask", "--about", report, "How many turbines has it?")[1]
+    status, _, err = quoth("ask", "--about", report, "Who insures it?")
+    assert status == 3 and "quoth research 'Who insures" in err
+    assert "> Who insures it?" in quoth("ask", "--about", report, "--show")[1]
+
+    status, out, _ = quoth("revise", report, "shorter")
+    assert status == 0 and quoth("versions", report, "--compare", 1)[1].strip() in out
+    assert "as version 3" in quoth("versions", report, "--restore", 1)[1]
+    assert "Revised: shorter" in quoth("versions", report)[1]
+
+
 def test_no_evidence_exits_with_3_and_lists_the_searches(quoth):
     status, out, err = quoth(UNANSWERABLE_TOPIC)
     assert (status, out) == (3, "")

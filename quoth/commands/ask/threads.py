@@ -11,6 +11,7 @@ from quoth.errors import NotFoundError, UsageError
 from quoth.handoffs import Enquiry, Run
 from quoth.library import Library
 from quoth.publish.record import load_record
+from quoth.text.markup import printable
 
 MOST_TURNS = 200
 
@@ -29,7 +30,8 @@ def make_enquiry(
         kept = Enquiry.model_validate(previous.input).model_dump(exclude={"question", "after"})
         enquiry = Enquiry(question=enquiry.question, **kept)
     elif previous and previous.result.report and not about:
-        about = _followed(library, previous.result.report, previous.id)
+        path = _followed(library, previous.result.report, previous.id)
+        about = path if path.exists() else None
     if about:
         path, report = find_report(library, about)
         previous = previous or next(iter(library.runs.questions_on(report.origin, 1)), None)
@@ -96,7 +98,8 @@ def _followed(library: Library, path: Path, run: str | None) -> Path:
 
 
 def _held_to(library: Library, source: str | Sequence[str]) -> tuple[str, ...]:
-    named = tuple(filter(None, map(str.strip, [source] if isinstance(source, str) else source)))
+    given = [source] if isinstance(source, str) else source
+    named = tuple(filter(None, (printable(each).strip() for each in given)))
     for text in named:
         if not library.snapshots.addressed(text):
             raise NotFoundError(

@@ -11,14 +11,14 @@ from quoth.checking.review.gate import Gate
 from quoth.checking.review.known import Known
 from quoth.checking.review.reviewer import Reviewed, review
 from quoth.commands.revise.cutting import without_sources
-from quoth.commands.revise.research import FurtherResearch
+from quoth.commands.revise.research import FurtherResearch, has_given_out
 from quoth.commands.revise.revisable import Draft, Revisable
 from quoth.concurrency import all_of
 from quoth.document.blocks import Block, Blocks, revised, sentences_of
 from quoth.document.reader.drafts import parse_draft
 from quoth.document.sentence import Sentence
 from quoth.errors import ToolError
-from quoth.handoffs import Brief, FollowUp
+from quoth.handoffs import MAX_QUESTIONS, Brief, FollowUp
 from quoth.prompts import show_draft, show_evidence, within
 from quoth.records import Record
 from quoth.records.steps import Shortfall
@@ -68,7 +68,7 @@ class ModelReviser:
         # As a later writer, it numbers its sums apart from those that the report has.
         tools = EditorTools(material, Help(context.library.snapshots), writer=1)
         tools.calculations.extend(report.calculations)
-        if context.shortfall and context.shortfall.cause != "source":
+        if has_given_out(context):
             return Draft(report)
         await context.warm_checker(report.language)
         if (revision := await self._ask(material, tools)) is None:
@@ -91,7 +91,7 @@ class ModelReviser:
         news = [ledger.add(each) for each in in_turn(*(own[:_FOUND_A_QUESTION] for own in found))]
         shares = [list(filter(None, map(ledger.get, cited))), news, report.evidence]
         # The checker takes a figure in the request to be the user's own.
-        brief = Brief(topic=report.topic, questions=report.instructions[-20:])
+        brief = Brief(topic=report.topic, questions=report.instructions[-MAX_QUESTIONS:])
         plan = plan_from_topic(report.title, report.language)
         return Material(brief, plan, shares, context.run.created.date(), self.research.guidance)
 

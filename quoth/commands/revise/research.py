@@ -14,6 +14,11 @@ from quoth.team.fieldwork import Fieldwork
 from quoth.team.guidance import Guidance
 
 
+def has_given_out(context: RunContext) -> bool:
+    """A named source may be gone for good, and must not bar every revision. All else can resume."""
+    return bool(context.shortfall and context.shortfall.cause != "source")
+
+
 @dataclass
 class FurtherResearch:
     context: RunContext

@@ -7,7 +7,7 @@ from quoth.checking.review.gate import Gate
 from quoth.checking.review.known import Known
 from quoth.commands.revise.by_model import ModelReviser
 from quoth.commands.revise.by_rules import RuleReviser
-from quoth.commands.revise.research import FurtherResearch
+from quoth.commands.revise.research import FurtherResearch, has_given_out
 from quoth.commands.revise.revisable import Draft, Revisable
 from quoth.commands.update.forgotten import TAKEN_OUT
 from quoth.document.differences import differences
@@ -43,7 +43,7 @@ async def revise(context: RunContext) -> Result:
             return Result(run=context.run.id, status="complete", report=path)  # Long since.
         if done is None:
             done = await _revised(context, instruction, path, current)
-            is_cut_short = context.shortfall and context.shortfall.cause != "source"
+            is_cut_short = has_given_out(context)
             if is_cut_short or not done.changes:
                 message = "\n".join([_UNCHANGED, *(() if is_cut_short else done.remarks)])
                 return Result(
@@ -62,9 +62,8 @@ def _done_before(context: RunContext, current: Report) -> Revised | None:
     steps = context.library.runs.steps(context.run.id)
     handed = (step.output for step in reversed(steps) if step.name == Revised.__name__)
     done = next(map(Revised.model_validate, filter(None, handed)), None)
-    return (
-        done if done and (current.run == context.run.id or done.base == _digest(current)) else None
-    )
+    is_ours = current.run == context.run.id
+    return done if done and (is_ours or done.base == _digest(current)) else None
 
 
 async def _revised(
@@ -73,9 +72,8 @@ async def _revised(
     told = current.model_copy(update={"instructions": (*current.instructions, instruction.text)})
     found = await asyncio.to_thread(Revisable.at, path, told, context.library.snapshots)
     research = FurtherResearch(context, instruction, found.report, await load_guidance(context))
-    draft = await (ModelReviser if context.has_model("editor") else RuleReviser)(
-        found, research
-    ).revise()
+    reviser = ModelReviser if context.has_model("editor") else RuleReviser
+    draft = await reviser(found, research).revise()
     if not any(each.evidence for each in draft.report.sentences):
         draft = Draft(found.report, ("That would leave nothing that has a source.",))
     report = _finished(context, research, draft.report)

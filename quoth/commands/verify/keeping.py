@@ -21,20 +21,11 @@ def keep_verdicts(
     settled, found = dict(audits), dict[Claim, Recheck | None]()
     for claim, audit in audits.items():
         earlier = rechecks.of(claim)
-        if (
-            earlier
-            and earlier.judged
-            and claim not in judged
-            and audit.verdict is not Verdict.CONTRADICTED
-        ):
-            failed = earlier.verdict is not Verdict.SUPPORTED
-            settled[claim] = audit.model_copy(
-                update={"verdict": earlier.verdict, "reason": earlier.reason, "failed": failed}
-            )
+        is_unsure = claim not in judged and audit.verdict is not Verdict.CONTRADICTED
+        if earlier and earlier.judged and is_unsure:
+            settled[claim] = audit.model_copy(update=earlier.model_dump(exclude={"judged"}))
         elif audit.edited or audit.failed:
-            found[claim] = Recheck(
-                verdict=audit.verdict, reason=audit.reason, judged=claim in judged
-            )
+            found[claim] = Recheck.model_validate({**dict(audit), "judged": claim in judged})
         else:
             found[claim] = None
     if rechecks.differ_from(found):

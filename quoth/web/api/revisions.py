@@ -66,10 +66,10 @@ async def list_versions(path: Found, served: Served) -> list[ReportVersion]:
 
 @router.get("/versions/{number}/changes")
 async def compare_versions(
-    path: Found, number: int, served: Served, to: int | None = None
+    path: Found, number: int, served: Served, new: int | None = None
 ) -> list[Change]:
-    """How version `to`, by default the present one, differs from this one."""
-    return list(await served.assistant.compare_versions(path, number, to))
+    """How version `new`, by default the present one, differs from this one."""
+    return list(await served.assistant.compare_versions(path, number, new))
 
 
 @router.post("/versions/{number}/restore")

@@ -48,6 +48,7 @@ async def report(request: Request, name: str, served: Served) -> Response:
         notes=await served.assistant.notes_from(*reading.record.runs if reading.record else ()),
         questions=(await served.assistant.conversation(path))[-_QUESTIONS_LISTED:],
         has_model=served.assistant.settings.chat.endpoint("editor") is not None,
+        may_revise=reading.record and not reading.record.columns,
         may_search=reading.record and reading.record.is_public,
         watch=next((each for each in watches if each.report == name), None),
     )

@@ -14,9 +14,8 @@ from quoth.handoffs import Brief, Depth, Result
 from quoth.library import Library
 from quoth.records.documents import Evidence
 from quoth.records.notes import Hit, as_the_users
-from quoth.retrieval.ledger import Ledger
 from quoth.retrieval.queries import is_open_ended, keywords, sure_names
-from quoth.team.allotment import ROOM, allot
+from quoth.team.allotment import ROOM
 from quoth.team.context import RunContext
 from quoth.team.editor import Editor
 from quoth.team.editor.material import Material
@@ -110,13 +109,10 @@ async def _recall(context: RunContext, conversation: Conversation, recall: Recal
 
 
 async def _write(context: RunContext, conversation: Conversation, recalled: Recalled) -> _Answer:
-    ledger, has_model = Ledger(), context.has_model("editor")
+    has_model = context.has_model("editor")
     # Quotes cost no tokens, and the row that answers may be far down.
     depth: Depth = "deep" if not has_model else "standard" if conversation.has_begun else "quick"
-    shares = [
-        list(map(ledger.add, it)) for it in allot(recalled.question, recalled.findings, ROOM[depth])
-    ]
-    if not ledger:
+    if not any(shares := recalled.shares(ROOM[depth])):
         return _Answer()
     before = conversation.shown(await context.context_tokens("editor")) if has_model else ""
     if has_model and recalled.question != conversation.question:

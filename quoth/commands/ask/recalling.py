@@ -5,15 +5,15 @@ from functools import cached_property, partial
 from itertools import product
 
 from quoth.commands.ask.conversation import Conversation
-from quoth.commands.ask.follow_ups import points_back, wordings
-from quoth.document.blocks import sentences_of
+from quoth.commands.ask.follow_ups import meanings, points_back, with_subject
+from quoth.commands.ask.pointed import to_the_point
 from quoth.handoffs import Findings, FollowUp, Plan
 from quoth.library import Library
 from quoth.records import Record
-from quoth.records.documents import Passage
+from quoth.records.documents import Evidence, Passage
 from quoth.retrieval.ledger import Ledger
 from quoth.retrieval.pages import Page, page_of, pages_of
-from quoth.retrieval.queries import facets, keywords
+from quoth.retrieval.queries import facets, sure_names
 from quoth.retrieval.ranking import Query, rank
 from quoth.retrieval.selection import in_turn
 from quoth.retrieval.subject import in_context, respelt
@@ -24,19 +24,23 @@ from quoth.text.terms import coverage
 
 _RECALLED = 100
 _DOCUMENTS = 10
+_MOST = 0.6
 
 
 class Recall:
     def __init__(self, library: Library, conversation: Conversation):
-        self._library = library
+        self.library = library
         self._conversation = conversation
 
-    def nearby(self, question: str, topic: str, stress: str = "") -> list[Passage]:
-        """Return passages of the sources that the report and the earlier answers drew on."""
-        return self._ranked(question, topic, stress, self._own)
+    def nearby(self, query: str) -> list[Page]:
+        """Return the best of the sources that the report and the earlier answers drew on."""
+        library = self.library
+        best = dict.fromkeys((*library.memory.documents(query, self._own), *self._own))
+        return [page_of(it) for it in map(library.snapshots.get, list(best)[:_DOCUMENTS]) if it]
 
-    def anywhere(self, question: str, topic: str, stress: str = "") -> list[Passage]:
-        return self._ranked(question, topic, stress, self._held)
+    def anywhere(self, query: str) -> list[Page]:
+        memory = self.library.memory
+        return pages_of(memory.passages(query, _RECALLED, private=True, among=self._held))
 
     def may_answer(self, passage: Passage) -> bool:
         """A passage that was cited earlier counts while its text is still the stored one."""
@@ -45,33 +49,14 @@ class Recall:
     @cached_property
     def _held(self) -> list[str] | None:
         named = self._conversation.enquiry.sources
-        found = (each for text in named for each in self._library.snapshots.addressed(text))
+        found = (each for text in named for each in self.library.snapshots.addressed(text))
         return list(dict.fromkeys(found)) if named else None
 
     @cached_property
     def _own(self) -> list[str]:
         cited = dict.fromkeys(item.passage.source.id for item in self._conversation.evidence)
-        latest = dict.fromkeys(filter(None, map(self._library.snapshots.successor, cited)))
+        latest = dict.fromkeys(filter(None, map(self.library.snapshots.successor, cited)))
         return [each for each in latest if self._held is None or each in self._held]
-
-    def _ranked(
-        self, question: str, topic: str, stress: str, among: Sequence[str] | None
-    ) -> list[Passage]:
-        if question != topic:
-            question = in_context(question, topic, self._pages(topic, among))
-        found = self._pages(f"{question} {stress}".strip(), among)
-        if (spelt := respelt(question, found)) != question:
-            found = self._pages(spelt, among)
-        stressed = [stress] if stress else facets(question)
-        queries = [Query(spelt), *(Query(spelt, stress=each) for each in stressed)]
-        return [item.passage for item in rank(found, queries, spelt)]
-
-    def _pages(self, query: str, among: Sequence[str] | None) -> list[Page]:
-        memory = self._library.memory
-        if among is None:
-            return pages_of(memory.passages(query, _RECALLED, private=True))
-        best = list(dict.fromkeys((*memory.documents(query, among), *among)))[:_DOCUMENTS]
-        return [page_of(each) for each in map(self._library.snapshots.get, best) if each]
 
 
 class Recalled(Record):
@@ -81,12 +66,18 @@ class Recalled(Record):
     findings: tuple[Findings, ...]
     """For each of the plan's questions."""
 
+    def shares(self, room: int) -> list[list[Evidence]]:
+        ledger = Ledger()
+        return [list(map(ledger.add, own)) for own in allot(self.question, self.findings, room)]
+
 
 def for_a_model(recall: Recall, conversation: Conversation, meant: FollowUp) -> Recalled:
     """The model decides, so it sees all: the conversation's sources, its citations, the rest."""
     asked = meant.question
-    near = recall.nearby(asked, asked, meant.query)
-    far = recall.anywhere(asked, asked, meant.query)
+    near, far = (
+        _ranked(look(f"{asked} {meant.query}"), asked, [meant.query])
+        for look in (recall.nearby, recall.anywhere)
+    )
     cited = [item.passage for item in conversation.cited if recall.may_answer(item.passage)]
     passages = dict.fromkeys(in_turn(near, cited, far))
     language, question = language_of(conversation.question), question_from_line(asked)
@@ -100,20 +91,24 @@ def for_a_model(recall: Recall, conversation: Conversation, meant: FollowUp) -> 
 def for_quoting(recall: Recall, conversation: Conversation) -> Recalled:
     """Try each thing that the question may mean, and keep the first that has an answer."""
     question = conversation.question
+    alone = partial(_by_parts, question, partial(_as_it_stands, recall))
     if not conversation.has_begun:
-        return _looked_up(question, recall.anywhere)
-    if not points_back(question) and _has_own_subject(recall, conversation):
-        meanings = [question]
-    else:
-        meanings = wordings(conversation)
-    for look, meant in product((recall.nearby, recall.anywhere), meanings):
-        found = _looked_up(meant, partial(look, stress=question))
-        if _answers(found, question):
+        return alone()
+    may_stand_alone = not points_back(question)
+    if may_stand_alone and _begins_a_subject(recall, question):
+        return alone()
+    meant = meanings(conversation)
+    for look, meaning in product((recall.nearby, recall.anywhere), meant):
+        found = _by_parts(meaning.question, partial(_in_context, recall, look, meaning.subject))
+        if _has_an_answer(found):
             return found
-    return _looked_up(meanings[0], lambda *_: [])
+    # A name keeps the answer from being about something else.
+    if may_stand_alone and sure_names(question) and _has_an_answer(found := alone()):
+        return found
+    return _by_parts(meant[0].question, lambda *_: [])
 
 
-def _looked_up(topic: str, look: Callable[[str, str], Sequence[Passage]]) -> Recalled:
+def _by_parts(topic: str, look: Callable[[str, str], Sequence[Passage]]) -> Recalled:
     plan = plan_from_topic(topic, language_of(topic))
     findings = (
         Findings(assignment=f"q{number}", passages=tuple(look(each.question, topic)))
@@ -122,22 +117,42 @@ def _looked_up(topic: str, look: Callable[[str, str], Sequence[Passage]]) -> Rec
     return Recalled(question=topic, plan=plan, findings=tuple(findings))
 
 
-def _has_own_subject(recall: Recall, conversation: Conversation) -> bool:
-    """Whether it names what another source is about, as a question on a new subject does."""
-    question = conversation.question
-    best = recall.anywhere(question, question)[:1]
+def _as_it_stands(recall: Recall, part: str, topic: str) -> list[Passage]:
+    sought = part if part == topic else in_context(part, topic, recall.anywhere(topic))
+    found = recall.anywhere(sought)
+    if (spelt := respelt(sought, found)) != sought:
+        found = recall.anywhere(spelt)
+    return _ranked(found, spelt, facets(part))
+
+
+def _in_context(
+    recall: Recall, look: Callable[[str], list[Page]], subject: str, part: str, topic: str
+) -> list[Passage]:
+    """A source that is new to the conversation must show that it is on its subject."""
+    sought = part if part == topic else with_subject(part, subject)
+    pages = look(sought)
+    if not subject:
+        return _ranked(pages, sought, facets(part))
+    return [
+        each
+        for each in to_the_point(respelt(sought, pages), subject, pages, recall.library.memory)
+        if recall.may_answer(each) or coverage(subject, f"{each.place} {each.text}") > _MOST
+    ]
+
+
+def _ranked(pages: Sequence[Page], question: str, stressed: Sequence[str]) -> list[Passage]:
+    queries = [Query(question), *(Query(question, stress=each) for each in stressed)]
+    return [item.passage for item in rank(pages, queries, question)]
+
+
+def _begins_a_subject(recall: Recall, question: str) -> bool:
+    """Say whether it all but spells the title of a source that is new to the conversation."""
     return any(
-        coverage(word, passage.source.identity) == 1
-        for passage in best
-        if not recall.may_answer(passage)
-        for word in keywords(question)
+        coverage(page.source.title, question) > _MOST and not recall.may_answer(page.passages[0])
+        for page in recall.anywhere(question)
     )
 
 
-def _answers(found: Recalled, question: str) -> bool:
-    ledger = Ledger()
-    shares = [
-        list(map(ledger.add, it)) for it in allot(found.question, found.findings, ROOM["deep"])
-    ]
-    quoted = list(sentences_of(reply(found.question, found.plan, shares).summary)) if ledger else []
-    return bool(quoted) and coverage(question, " ".join(it.text for it in quoted)) > 0
+def _has_an_answer(found: Recalled) -> bool:
+    shares = found.shares(ROOM["deep"])
+    return any(shares) and bool(reply(found.question, found.plan, shares).summary)

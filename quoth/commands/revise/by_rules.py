@@ -8,6 +8,8 @@ from urllib.parse import urlsplit
 
 from quoth.checking.review.known import Known
 from quoth.checking.review.reviewer import review
+from quoth.commands.ask.follow_ups import subject_of, with_subject
+from quoth.commands.ask.pointed import to_the_point
 from quoth.commands.revise.cutting import is_content, remaining, without_sources
 from quoth.commands.revise.research import FurtherResearch
 from quoth.commands.revise.revisable import Draft, Revisable
@@ -19,7 +21,6 @@ from quoth.records.steps import Shortfall
 from quoth.retrieval.ledger import Ledger
 from quoth.retrieval.pages import pages_of
 from quoth.retrieval.queries import short_query
-from quoth.retrieval.ranking import Query, rank
 from quoth.retrieval.relevance import relevance
 from quoth.team.quotes import in_full
 from quoth.team.quotes.excerpts import word_count
@@ -134,14 +135,16 @@ class RuleReviser:
 
     async def _add(self, report: Report, said: re.Match[str]) -> Draft:
         context, name = self.research.context, said["name"]
-        query = short_query(f"{name} {report.topic}")
+        subject = subject_of(report.topic, report.evidence)
+        # Only a public report's sources may have a say in the words of a query.
+        query = short_query(f"{name} {subject if report.is_public else report.topic}")
         [found] = await self.research.find([FollowUp(question=query, query=query)])
         cited = {each for sentence in report.sentences for each in sentence.evidence}
         told = [item.passage for item in report.evidence if item.id in cited]
         unused = [item.passage for item in report.evidence if item.id not in cited]
         pages = pages_of(dict.fromkeys(each for each in (*found, *unused) if each not in told))
-        ranked = await asyncio.to_thread(rank, pages, [Query(query, stress=name)], query)
-        best = [it.passage for it in ranked if coverage(name, it.passage.text) > 0.5][:_QUOTED]
+        given = (with_subject(name, subject), subject, pages, context.library.memory)
+        best = (await asyncio.to_thread(to_the_point, *given))[:_QUOTED]
         if not best:
             return Draft(report, (f"Nothing new was found on “{name}”.{self.research.hint}",))
         ledger = Ledger(report.evidence, first=report.next_evidence)

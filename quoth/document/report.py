@@ -140,6 +140,13 @@ class Report(Record):
         return "\n".join((f"Today: {self.created.date()}", self.topic, *self.instructions))
 
     @property
+    def cited(self) -> list[Evidence]:
+        """The evidence that its sentences rest on, in their order."""
+        evidence = {item.id: item for item in self.evidence}
+        names = dict.fromkeys(name for each in self.sentences for name in each.evidence)
+        return [evidence[name] for name in names if name in evidence]
+
+    @property
     def is_public(self) -> bool:
         """Whether its topic has been to a search engine, and it has no private source."""
         return bool(self.web_queries) and not any(it.passage.source.private for it in self.evidence)

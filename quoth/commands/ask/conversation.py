@@ -55,11 +55,7 @@ class Conversation:
     def cited(self) -> list[Evidence]:
         """What the latest answers rest on, and then the report."""
         answered = [item for turn in reversed(self.turns) for item in turn.result.evidence]
-        if not self.report:
-            return answered
-        evidence = {item.id: item for item in self.report.evidence}
-        names = dict.fromkeys(name for it in self.report.sentences for name in it.evidence)
-        return [*answered, *(evidence[name] for name in names if name in evidence)]
+        return [*answered, *(self.report.cited if self.report else ())]
 
     @property
     def evidence(self) -> list[Evidence]:

@@ -60,6 +60,7 @@ def meanings(conversation: Conversation) -> list[Meaning]:
     opener = _OPENER.match(conversation.question)
     assert opener
     question, about = conversation.question[opener.end() :], _subject(conversation)
+    question = question[:1].upper() + question[1:] if opener[0] else question
     last = conversation.turns[-1] if conversation.turns else None
     before = (last.result.meant or last.topic) if last else conversation.asked[0]
     if opener[0] and (swapped := _swapped(before, conversation.question)):
@@ -84,7 +85,8 @@ def _subject(conversation: Conversation) -> str:
         meant = turn.result.meant
         if turn.result.evidence and (meant == turn.topic or _only_names(turn.topic)):
             return subject_of(meant, turn.result.evidence)
-    return subject_of(conversation.asked[0], conversation.evidence)
+    report = conversation.report
+    return subject_of(conversation.asked[0], report.cited if report else conversation.cited)
 
 
 def with_subject(question: str, about: str) -> str:

@@ -6,7 +6,8 @@ from itertools import product
 
 from quoth.commands.ask.conversation import Conversation
 from quoth.commands.ask.follow_ups import meanings, points_back, with_subject
-from quoth.commands.ask.pointed import to_the_point
+from quoth.commands.ask.pointed import Point
+from quoth.document.blocks import all_text
 from quoth.handoffs import Findings, FollowUp, Plan
 from quoth.library import Library
 from quoth.records import Record
@@ -100,10 +101,10 @@ def for_quoting(recall: Recall, conversation: Conversation) -> Recalled:
     meant = meanings(conversation)
     for look, meaning in product((recall.nearby, recall.anywhere), meant):
         found = _by_parts(meaning.question, partial(_in_context, recall, look, meaning.subject))
-        if _has_an_answer(found):
+        if (quoted := _quoted(found)) and Point(*meaning, recall.library.memory).is_met_by(quoted):
             return found
     # A name keeps the answer from being about something else.
-    if may_stand_alone and sure_names(question) and _has_an_answer(found := alone()):
+    if may_stand_alone and sure_names(question) and _quoted(found := alone()):
         return found
     return _by_parts(meant[0].question, lambda *_: [])
 
@@ -135,7 +136,7 @@ def _in_context(
         return _ranked(pages, sought, facets(part))
     return [
         each
-        for each in to_the_point(respelt(sought, pages), subject, pages, recall.library.memory)
+        for each in Point(respelt(sought, pages), subject, recall.library.memory).passages(pages)
         if recall.may_answer(each) or coverage(subject, f"{each.place} {each.text}") > _MOST
     ]
 
@@ -153,6 +154,8 @@ def _begins_a_subject(recall: Recall, question: str) -> bool:
     )
 
 
-def _has_an_answer(found: Recalled) -> bool:
+def _quoted(found: Recalled) -> str:
+    """Return what quote mode would answer, with the names of its sources."""
     shares = found.shares(ROOM["deep"])
-    return any(shares) and bool(reply(found.question, found.plan, shares).summary)
+    blocks = reply(found.question, found.plan, shares).summary if any(shares) else ()
+    return " ".join(each.text for each in all_text(blocks))

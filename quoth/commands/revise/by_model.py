@@ -87,9 +87,8 @@ class ModelReviser:
         )
         found = await self.research.find((await context.work(task)).handoff or ())
         ledger = Ledger(report.evidence, first=report.next_evidence)
-        cited = dict.fromkeys(name for each in report.sentences for name in each.evidence)
         news = [ledger.add(each) for each in in_turn(*(own[:_FOUND_A_QUESTION] for own in found))]
-        shares = [list(filter(None, map(ledger.get, cited))), news, report.evidence]
+        shares = [report.cited, news, report.evidence]
         # The checker takes a figure in the request to be the user's own.
         brief = Brief(topic=report.topic, questions=report.instructions[-MAX_QUESTIONS:])
         plan = plan_from_topic(report.title, report.language)

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from quoth.checking.review.known import Known
 from quoth.checking.review.reviewer import review
 from quoth.commands.ask.follow_ups import subject_of, with_subject
-from quoth.commands.ask.pointed import to_the_point
+from quoth.commands.ask.pointed import Point
 from quoth.commands.revise.cutting import is_content, remaining, without_sources
 from quoth.commands.revise.research import FurtherResearch
 from quoth.commands.revise.revisable import Draft, Revisable
@@ -135,16 +135,14 @@ class RuleReviser:
 
     async def _add(self, report: Report, said: re.Match[str]) -> Draft:
         context, name = self.research.context, said["name"]
-        subject = subject_of(report.topic, report.evidence)
+        subject = subject_of(report.topic, report.cited)
         # Only a public report's sources may have a say in the words of a query.
         query = short_query(f"{name} {subject if report.is_public else report.topic}")
         [found] = await self.research.find([FollowUp(question=query, query=query)])
-        cited = {each for sentence in report.sentences for each in sentence.evidence}
-        told = [item.passage for item in report.evidence if item.id in cited]
-        unused = [item.passage for item in report.evidence if item.id not in cited]
-        pages = pages_of(dict.fromkeys(each for each in (*found, *unused) if each not in told))
-        given = (with_subject(name, subject), subject, pages, context.library.memory)
-        best = (await asyncio.to_thread(to_the_point, *given))[:_QUOTED]
+        told, read = ([item.passage for item in own] for own in (report.cited, report.evidence))
+        pages = pages_of(dict.fromkeys(each for each in (*found, *read) if each not in told))
+        point = Point(with_subject(name, subject), subject, context.library.memory)
+        best = (await asyncio.to_thread(point.passages, pages))[:_QUOTED]
         if not best:
             return Draft(report, (f"Nothing new was found on “{name}”.{self.research.hint}",))
         ledger = Ledger(report.evidence, first=report.next_evidence)

@@ -11,7 +11,16 @@ from quoth.web import api, pages
 from quoth.web.server import opened
 
 _PARTS = {
-    "/api": (api.runs, api.reports, api.revisions, api.notes, api.archive, api.sources, api.watches, api.projects),
+    "/api": (
+        api.runs,
+        api.reports,
+        api.revisions,
+        api.notes,
+        api.archive,
+        api.sources,
+        api.watches,
+        api.projects,
+    ),
     "": (
         pages.runs,
         pages.reports,

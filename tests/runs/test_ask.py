@@ -1,11 +1,13 @@
 import pytest
 
+from quoth.commands.ask.follow_ups import with_subject
 from quoth.errors import NotFoundError
 from tests.library.test_forget import files_holding
 from tests.runs.test_privacy import MEMO, SECRET
 from tests.support.chat import ScriptedModel, calls, says
 from tests.support.judge import judge
-from tests.support.site import TOPIC
+from tests.support.revising import copied, researched
+from tests.support.site import TOPIC, Site
 from tests.support.team import TURBINES, cites
 
 QUESTION = "How many turbines does the Marrow Bay barrage have?"
@@ -58,10 +60,21 @@ async def test_a_models_answer_is_checked(assistant_with):
     assert "in 1987" not in result.model_dump_json()
 
 
+@pytest.fixture(scope="module")
+def site():
+    with Site() as site:
+        yield site
+
+
+@pytest.fixture(scope="module")
+def original(site, tmp_path_factory):
+    topics = "How is Orlen cheese made and ripened?", TOPIC
+    return researched(tmp_path_factory.mktemp("original"), site.environment, *topics)
+
+
 @pytest.fixture
-async def report(assistant):
-    await assistant.research("How is Orlen cheese made and ripened?")
-    return (await assistant.research(TOPIC)).report
+def report(original, workspace):
+    return copied(original, workspace)
 
 
 async def test_a_reports_thread_is_kept_through_a_new_name_and_an_update(assistant, report, site):
@@ -134,3 +147,16 @@ async def test_a_model_reads_a_follow_up_with_the_report_and_the_turns(assistant
         result = await assistant_with(model.environment).ask("With how many?", about=report)
 
     assert (result.meant, result.answer) == (QUESTION, f"{TURBINES}.")
+
+
+@pytest.mark.parametrize(
+    ("question", "meant"),
+    [
+        ("Is it dangerous?", "Is git reset --hard dangerous?"),
+        ("What are its options?", "What are git reset --hard's options?"),
+        ("What are the downsides?", "What are the downsides (git reset --hard)?"),
+        ("Is git reset --hard safe?", "Is git reset --hard safe?"),
+    ],
+)
+def test_quote_mode_names_the_subject_that_a_follow_up_leaves_unsaid(question, meant):
+    assert with_subject(question, "git reset --hard") == meant

@@ -1,22 +1,18 @@
 """Revising a report, editing it, and its versions. Each test has its own copy of one workspace."""
 
-import asyncio
 import re
-import shutil
 
 import pytest
 
-from quoth import Assistant
 from quoth.errors import ConflictError, NotFoundError, QuothError, UsageError
 from quoth.publish import versions
 from quoth.publish.parts import parts_of
 from quoth.publish.verdicts import as_checked
-from quoth.settings import Settings
 from quoth.team.delivery import report_lock
 from tests.runs.test_privacy import MEMO, SECRET
 from tests.support.chat import ScriptedModel, calls, fails, says
 from tests.support.judge import judge
-from tests.support.revising import needs, part, revision
+from tests.support.revising import copied, needs, part, researched, revision
 from tests.support.site import TOPIC, Site
 from tests.support.team import MUDFLATS, TURBINES, WORKS, script
 
@@ -33,20 +29,14 @@ def site():
 @pytest.fixture(scope="module")
 def originals(site, tmp_path_factory):
     """A workspace with a written report, and one with a report of quotes."""
-
-    async def research(environment):
-        settings = Settings.load(tmp_path_factory.mktemp("original"), environment)
-        async with Assistant(settings=settings) as assistant:
-            return (await assistant.research(TOPIC)).report
-
     with ScriptedModel(*script()) as model:
-        written = asyncio.run(research(site.environment | model.environment))
-    return {"written": written, "quoted": asyncio.run(research(site.environment))}
-
-
-def copied(report, workspace):
-    shutil.copytree(report.parents[1], workspace.root, dirs_exist_ok=True)
-    return workspace.reports / report.name
+        written = researched(
+            tmp_path_factory.mktemp("written"), site.environment | model.environment, TOPIC
+        )
+    return {
+        "written": written,
+        "quoted": researched(tmp_path_factory.mktemp("quoted"), site.environment, TOPIC),
+    }
 
 
 @pytest.fixture

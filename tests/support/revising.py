@@ -1,10 +1,30 @@
-"""A scripted editor's replies for `revise`."""
+"""Reports to work on, and a scripted editor's replies for `revise`."""
 
+import asyncio
 import json
 import re
+import shutil
 
+from quoth import Assistant
+from quoth.settings import Settings
 from tests.support.chat import calls, computed
 from tests.support.team import id_of
+
+
+def researched(home, environment, *topics):
+    """Research the topics once for many tests, and return the last report."""
+
+    async def research():
+        async with Assistant(settings=Settings.load(home, environment)) as assistant:
+            return [await assistant.research(topic) for topic in topics][-1].report
+
+    return asyncio.run(research())
+
+
+def copied(report, workspace):
+    """Copy the report's whole workspace into this one."""
+    shutil.copytree(report.parents[1], workspace.root, dirs_exist_ok=True)
+    return workspace.reports / report.name
 
 
 def needs(*questions):

@@ -102,7 +102,9 @@ def with_subject(question: str, about: str) -> str:
 
 
 def _only_names(question: str) -> bool:
-    return bool(_OPENER.sub("", question) != question and names(question) == keywords(question) != [])
+    return bool(
+        _OPENER.sub("", question) != question and names(question) == keywords(question) != []
+    )
 
 
 def _swapped(before: str, question: str) -> str | None:

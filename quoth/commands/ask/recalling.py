@@ -25,6 +25,7 @@ from quoth.text.terms import coverage
 
 _RECALLED = 100
 _DOCUMENTS = 10
+_QUOTES_TRIED = 2
 _MOST = 0.6
 
 
@@ -67,6 +68,16 @@ class Recalled(Record):
     findings: tuple[Findings, ...]
     """For each of the plan's questions."""
 
+    def without(self, passages: set[Passage]) -> "Recalled":
+        findings = (
+            Findings(
+                assignment=own.assignment,
+                passages=tuple(it for it in own.passages if it not in passages),
+            )
+            for own in self.findings
+        )
+        return self.model_copy(update={"findings": tuple(findings)})
+
     def shares(self, room: int) -> list[list[Evidence]]:
         ledger = Ledger()
         return [list(map(ledger.add, own)) for own in allot(self.question, self.findings, room)]
@@ -101,10 +112,14 @@ def for_quoting(recall: Recall, conversation: Conversation) -> Recalled:
     meant = meanings(conversation)
     for look, meaning in product((recall.nearby, recall.anywhere), meant):
         found = _by_parts(meaning.question, partial(_in_context, recall, look, meaning.subject))
-        if (quoted := _quoted(found)) and Point(*meaning, recall.library.memory).is_met_by(quoted):
-            return found
+        point = Point(*meaning, recall.library.memory)
+        for _ in range(_QUOTES_TRIED):
+            text, used = _quoted(found)
+            if text and point.is_met_by(text):
+                return found
+            found = found.without(used)
     # A name keeps the answer from being about something else.
-    if may_stand_alone and sure_names(question) and _quoted(found := alone()):
+    if may_stand_alone and sure_names(question) and _quoted(found := alone())[0]:
         return found
     return _by_parts(meant[0].question, lambda *_: [])
 
@@ -154,8 +169,10 @@ def _begins_a_subject(recall: Recall, question: str) -> bool:
     )
 
 
-def _quoted(found: Recalled) -> str:
-    """Return what quote mode would answer, with the names of its sources."""
+def _quoted(found: Recalled) -> tuple[str, set[Passage]]:
+    """Return what quote mode would answer, with its sources' names, and the passages used."""
     shares = found.shares(ROOM["deep"])
-    blocks = reply(found.question, found.plan, shares).summary if any(shares) else ()
-    return " ".join(each.text for each in all_text(blocks))
+    said = list(all_text(reply(found.question, found.plan, shares).summary if any(shares) else ()))
+    cited = {name for each in said for name in each.evidence}
+    used = {item.passage for share in shares for item in share if item.id in cited}
+    return " ".join(each.text for each in said), used

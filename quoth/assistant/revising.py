@@ -58,7 +58,7 @@ class RevisionMethods(RunMethods):
             )
         limits = dict(limits_of({}, **spending))
         request = Instruction(path=path, text=text, sources=named, web=web, **limits)
-        return await self._queue("revise", f"{record.title}: {text}", request)
+        return await self._queue("revise", f"“{text}” — {record.title}", request)
 
     async def edit_report(
         self, report: str | Path, old: str, new: str, *, at: int | None = None

@@ -49,8 +49,13 @@ def test_a_link_leads_to_one_note_and_a_file_outranks_a_title(library):
     assert library.notes.graph().links == ((plan.id, first.id),)
 
 
-def test_a_file_added_from_outside_shows_in_backlinks_at_once(library, workspace):
+@pytest.mark.parametrize("small", [0, 500])
+def test_a_file_added_from_outside_shows_in_backlinks_at_once(
+    library, workspace, monkeypatch, small
+):
+    monkeypatch.setattr("quoth.library.notes.mirror._SMALL_NOTEBOOK", small)
     note = library.notes.save("Fares", "Old.")
+    assert library.notes.backlinks(note.id) == []
     library.archive.change("UPDATE note_files SET stamp = ?", stamp_of(library.notes.path(note)))
     write_atomically(workspace.notes / "outside.md", "See [[Fares]].")
     assert titles(library.notes.backlinks(note.id)) == ["outside"]

@@ -10,6 +10,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
+from pathlib import Path
 
 from quoth.errors import UsageError
 from quoth.files import write_atomically
@@ -25,7 +26,8 @@ from quoth.records import digest
 from quoth.records.notes import Note, RevisionCause
 
 _ID_LENGTH = 10
-_SMALL_FOLDER = 500
+_SMALL_NOTEBOOK = 500
+_GLANCE_SECONDS = 30
 
 
 class Mirror:
@@ -33,14 +35,23 @@ class Mirror:
         self._store = store
         self._archive = store.archive
         self._folder = store.archive.workspace.notes
+        self._subfolders = {""}
+        self._glanced: dict[str, int] = {}
         self._next_glance = 0.0
 
     def glance(self) -> None:
-        """Sync for what is read all the time. A large folder is looked through once a second."""
-        if time.monotonic() >= self._next_glance:
-            files = self._archive.value("SELECT count(*) FROM note_files")
-            self._next_glance = time.monotonic() + (files > _SMALL_FOLDER)
+        """Sync for what is read all the time.
+
+        A large notebook is looked through only now and then, or if a file has come or gone.
+        """
+        stamps = {name: _modified(self._folder / name) for name in self._subfolders}
+        if stamps != self._glanced or time.monotonic() >= self._next_glance:
+            self._glanced, self._next_glance = stamps, time.monotonic() + _GLANCE_SECONDS
             self.sync()
+            files = self._archive.column("SELECT file FROM note_files")
+            self._subfolders = {"", *(file.rpartition("/")[0] for file in files)}
+            if len(files) <= _SMALL_NOTEBOOK:
+                self._next_glance = 0
 
     def sync(self) -> None:
         """Read in whatever the user has changed in the folder."""
@@ -165,6 +176,12 @@ class Mirror:
             self._read_changes()
         write_atomically(path, index_page(self._archive))
         self._archive.set_fact("contents", "current")
+
+
+def _modified(path: Path) -> int:
+    with suppress(OSError):
+        return path.stat().st_mtime_ns
+    return 0
 
 
 def new_id() -> str:

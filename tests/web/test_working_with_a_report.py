@@ -118,6 +118,7 @@ def test_editing_in_place_and_verdicts_that_stay(page, model, report):
     expect(page.get_by_role("heading", name="The report needs attention")).to_be_visible()
     page.get_by_role("link", name="Back to the report").click()
     expect(wrong.locator(".mark")).to_have_text("contradicted")
+    audit(page)
     page.goto("/reports")
     expect(page.locator("li", has=page.locator(f"[href='{report}']"))).to_contain_text(
         "1 contradicted"

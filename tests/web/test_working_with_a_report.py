@@ -9,10 +9,8 @@ from tests.support.revising import needs, part, revision
 from tests.support.server import Server
 from tests.support.site import TOPIC
 from tests.support.team import MUDFLATS, TURBINES, cites, script
-from tests.web import test_browser
 from tests.web.test_browser import audit, press
 
-browser, page = test_browser.browser, test_browser.page
 PHONE = {"width": 360, "height": 740}
 
 

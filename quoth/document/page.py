@@ -1,5 +1,6 @@
 """A report as every format shows it: its blocks, its fixed words and its footnotes."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
@@ -14,6 +15,9 @@ QUOTE_GAP = "” … “"
 QUOTE_END = "” — "
 CODE_CITATION = "↳"
 """Opens the line under a code block that holds its citations, which cannot stand inside it."""
+_LINE = re.compile(r".+")
+_LABEL_CHARACTERS = 60
+"""A line as short as this, among rows, is the label that they stand under."""
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,18 @@ class Quotation:
     @property
     def quotes(self) -> tuple[str, ...]:
         return tuple(self.evidence.passage.text[start:end] for start, end in self.quoted)
+
+    @property
+    def rows(self) -> dict[int, list[str]]:
+        """The cells of each row that it quotes, by where the row starts, if it quotes only rows."""
+        passage = self.evidence.passage
+        lines = [it for span in self.quoted for it in _LINE.finditer(passage.text, *span)]
+        heads = passage.table.columns if passage.table else ()
+        rows = {it.start(): it[0].split("\t") for it in lines if "\t" in it[0]}
+        rows = {at: cells for at, cells in rows.items() if tuple(cells) != heads}
+        is_all = all(len(it[0]) <= _LABEL_CHARACTERS for it in lines if "\t" not in it[0])
+        is_whole = all(len(cells) == len(heads) for cells in rows.values())
+        return rows if is_all and is_whole else {}
 
 
 @dataclass(frozen=True)
@@ -62,6 +78,12 @@ class Document:
     @property
     def words(self) -> Labels:
         return labels(self.language)
+
+    @property
+    def is_grid(self) -> bool:
+        """Whether it is one table, which may then have all the page's width."""
+        kinds = [block.kind for block in self.blocks if block.kind != "aside"]
+        return kinds == ["table"]
 
     @property
     def closing(self) -> Blocks:

@@ -41,6 +41,7 @@ def build_server(assistant: Assistant, allow: Iterable[Path] = ()) -> MCPServer:
         server.add_tool(_explaining(tool), description=getdoc(tool), annotations=hints)
 
     offer(tools.research, _MAY_FETCH)
+    offer(tools.table, _MAY_FETCH)
     offer(tools.resume, _MAY_FETCH)
     offer(tools.recall, _READS)
     offer(tools.ask, _READS)

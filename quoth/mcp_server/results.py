@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Self
 
 from quoth.document.report import Change
+from quoth.document.grid import Grid
 from quoth.document.sentence import Sentence
 from quoth.files import read_text
 from quoth.handoffs import Result, Status
@@ -20,6 +21,7 @@ class Researched(Record):
     message: str
     report: Path | None
     markdown: str
+    table: Grid | None
     notes: tuple[Path, ...]
     usage: Usage
 

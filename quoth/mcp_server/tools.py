@@ -25,7 +25,7 @@ from quoth.records.reports import Order, Renamed, ReportSummary
 from quoth.records.sources import SourceText
 
 _RECENT_RUNS = 100
-_RESUMED = ("research", "revise")
+_RESUMED = ("research", "revise", "table")
 _Path = Annotated[str, Field(description="A report's path")]
 _Report = Annotated[str, Field(description="Its `name`, from `list_reports`")]
 _Style = Annotated[str, Field(pattern=STYLE_NAME, description="A CSL style, such as apa")]
@@ -68,6 +68,26 @@ class Tools:
             since=since,
             fresh=fresh,
         )
+        return await self.resume(context, run.id)
+
+    async def table(
+        self,
+        context: Context,
+        subject: str,
+        columns: Annotated[tuple[str, ...], Field(description="What to ask of each row")],
+        rows: Annotated[
+            tuple[str, ...], Field(description="Things to look up. Default: each of `sources`")
+        ] = (),
+        sources: Annotated[
+            tuple[str, ...], Field(description="URLs, files or folders to read, not the web")
+        ] = (),
+    ) -> Researched:
+        """Ask the same questions of many documents or things. Each cell is cited and checked.
+
+        To add a column, call again with all of them: no cell is filled twice.
+        """
+        named = [self._source(name) for name in map(str.strip, sources) if name]
+        run = await self.assistant.submit_table(subject, columns, rows=rows, sources=named)
         return await self.resume(context, run.id)
 
     async def resume(

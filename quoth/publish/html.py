@@ -19,6 +19,7 @@ from quoth.document.sentence import Sentence, Standing, text_of
 from quoth.labels import Labels
 from quoth.publish import references
 from quoth.publish.charts import Chart, chart_of
+from quoth.retrieval.table_heads import unit_of
 from quoth.text.markup import printable
 
 STATIC = Path(__file__).with_name("static")
@@ -90,10 +91,12 @@ def _focus(note: Footnote, run: list[Sentence], links: Links) -> dict[str, str]:
     passages = []
     for at, quotation in enumerate(note.quotations):
         item = quotation.evidence
-        if claims := [it for it in run if (item.id or note.ids[0]) in it.evidence]:
+        if claims := [it for it in run if item.id in it.evidence]:
             own = replace(quotation, quoted=excerpts(item, claims))
             cuts = [len(printable(item.passage.text[:end])) for span in own.quoted for end in span]
-            passages.append({"at": at, "cuts": cuts, "link": links.to_quote(own)})
+            passages.append(
+                {"at": at, "cuts": cuts, "rows": list(own.rows), "link": links.to_quote(own)}
+            )
     return {"data-passages": json.dumps(passages)} if passages else {}
 
 
@@ -138,6 +141,7 @@ def _templates() -> Environment:
         references=references,
         in_context=_in_context,
         focus=_focus,
+        unit_of=unit_of,
         card=_card,
         explained=_explained,
         chart_of=chart_of,

@@ -14,12 +14,14 @@ from quoth.document.report import Calculation, Report
 from quoth.document.sentence import Sentence, Span
 from quoth.labels import Labels, labels
 from quoth.records.documents import Passage, Source
+from quoth.retrieval.table_heads import unit_of
 from quoth.text.markup import deep_link, one_line, safe_url
 
 DOT = " · "
 _MOST_AUTHORS = 3
 _MOST_HEADINGS = 3
 _LONGEST_HEADING = 40
+_LONGEST_HEADS = 500
 
 
 def footnotes(
@@ -91,6 +93,16 @@ def place_of(passage: Passage, words: Labels) -> str:
     return DOT.join(one_line(str(it)) for it in (*places, passage.ocr and words.by_ocr) if it)
 
 
+def heads_of(quotation: Quotation) -> str:
+    """Return what a quoted row's figures mean nothing without: the unit, and the columns' heads."""
+    passage = quotation.evidence.passage
+    if not (passage.table and quotation.rows) or passage.query:
+        return ""
+    heads = " | ".join(filter(None, passage.table.columns))
+    said = (unit_of(passage.table), heads)
+    return one_line(" ".join(said)) if len(heads) <= _LONGEST_HEADS else ""
+
+
 def link_to_quote(quotation: Quotation) -> str | None:
     """Return the address that opens the source at the quote."""
     url = safe_url(quotation.source.url, files=True)
@@ -108,7 +120,9 @@ def linked_to_quote(note: Footnote) -> list[Span]:
 def _of_passage(number: int, quotation: Quotation, report: Report, *, is_first: bool) -> Footnote:
     """A source is described once, but every quote from it says if it was retracted."""
     source, words = quotation.source, labels(report.language)
-    place = place_of(quotation.evidence.passage, words)
+    place = DOT.join(
+        filter(None, (place_of(quotation.evidence.passage, words), heads_of(quotation)))
+    )
     spans = (
         Span(_quoted(quotation) + QUOTE_END),
         title_of(source),

@@ -10,12 +10,14 @@ from itertools import accumulate
 
 from quoth.document.blocks import revised
 from quoth.document.page import Document, Footnote, Quotation
-from quoth.document.sentence import Sentence, Span
+from quoth.document.sentence import Ground, Sentence, Span
 from quoth.files import path_of
 from quoth.labels import Labels
-from quoth.publish.references import place_of, site_of
-from quoth.records.documents import Evidence, Passage, Source
+from quoth.publish.references import heads_of, place_of, site_of
+from quoth.records.documents import Evidence, Passage, Source, TableHeads
+from quoth.retrieval.table_heads import unit_of
 from quoth.text.markup import one_line, safe_url
+from quoth.text.sentences import Bounds
 
 _GAP = " … "
 _FILE_URL = re.compile(r"file://\S*[^\s.,:;)]")
@@ -26,10 +28,17 @@ def shareable(document: Document) -> Document:
     quotations = (it for note in document.footnotes for it in note.quotations)
     public = {it.evidence.id for it in quotations if not it.source.private}
 
+    private = {
+        it.evidence.id: it
+        for note in document.footnotes
+        for it in note.quotations
+        if it.source.private
+    }
+
     def shared(sentence: Sentence) -> list[Sentence]:
         if not public.issuperset(sentence.evidence):
             # The checker explains itself in the source's words.
-            sentence = sentence.changed(reason="", working=())
+            sentence = sentence.changed(reason="", working=(), grounds=_moved(sentence, private))
         spans = _without_paths(sentence.spans, is_ours=not sentence.citations)
         return [sentence if spans == sentence.spans else sentence.changed(styled=spans)]
 
@@ -68,18 +77,36 @@ def _footnote(note: Footnote, names: dict[Source, Source], words: Labels) -> Foo
         return note
     [quotation], said = note.quotations, "".join(span.text for span in note.spans)
     whole, quotes = quotation.evidence.passage, quotation.quotes
-    starts = accumulate((len(quote + _GAP) for quote in quotes), initial=0)
+    heads = whole.table if (text := heads_of(quotation)) and text in said else None
     passage = Passage(
         source=source,
         start=0,
         text=_GAP.join(quotes),
         headings=tuple(each for each in whole.headings if one_line(each) in said),
         page=whole.page,
+        table=heads and TableHeads(columns=heads.columns, unit=unit_of(heads)),
         query=whole.query if whole.query and place_of(whole, words) in said else None,
     )
-    quoted = tuple((at, at + len(quote)) for quote, at in zip(quotes, starts, strict=False))
-    # With no id, no sentence's offsets into the whole passage are taken for offsets into this.
-    return replace(note, quotations=(Quotation(Evidence(id="", passage=passage), quoted),))
+    quoted = tuple((at, at + end - start) for (start, end), at in _starts(quotation).items())
+    evidence = Evidence(id=quotation.evidence.id, passage=passage)
+    return replace(note, quotations=(Quotation(evidence, quoted),))
+
+
+def _starts(quotation: Quotation) -> dict[Bounds, int]:
+    """Return where each quote stands once the words between them are left out."""
+    starts = accumulate((len(quote + _GAP) for quote in quotation.quotes), initial=0)
+    return dict(zip(quotation.quoted, starts, strict=False))
+
+
+def _moved(sentence: Sentence, private: dict[str, Quotation]) -> tuple[Ground, ...]:
+    """Return its grounds, with those in a private passage pointing into what is left of it."""
+    moved = (
+        Ground(name, at + start - first, at + end - first)
+        for name, start, end in sentence.grounds
+        for (first, last), at in (_starts(private[name]) if name in private else {}).items()
+        if first <= start and end <= last
+    )
+    return (*(each for each in sentence.grounds if each.evidence not in private), *moved)
 
 
 def _without_paths(spans: tuple[Span, ...], *, is_ours: bool) -> tuple[Span, ...]:

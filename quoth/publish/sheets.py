@@ -16,7 +16,7 @@ from quoth.document.page import QUOTE_END, QUOTE_GAP, Document, Footnote, Quotat
 from quoth.document.sentence import Line, Sentence, text_of
 from quoth.errors import UsageError
 from quoth.publish.numbers import numbers_in
-from quoth.publish.references import DOT, link_to_quote, place_of, site_of
+from quoth.publish.references import DOT, heads_of, link_to_quote, place_of, site_of
 from quoth.text.markup import one_line
 
 _FORMULA = re.compile(r"(?![-+][\d.,]+%?$)[-=+@＝＋－＠]")
@@ -169,9 +169,10 @@ def _citations(sentence: Sentence, note: Footnote, document: Document) -> Iterat
     if not note.quotations:
         yield _Citation(one_line("".join(span.text for span in note.spans)))
     for item in (each.evidence for each in note.quotations):
-        if (item.id or note.ids[0]) in sentence.evidence:
+        if item.id in sentence.evidence:
             own, source = Quotation(item, excerpts(item, [sentence])), item.passage.source
-            named = (source.title, site_of(source.url), place_of(item.passage, document.words))
+            place = place_of(item.passage, document.words)
+            named = (source.title, site_of(source.url), place, heads_of(own))
             yield _Citation(
                 QUOTE_GAP.join(map(one_line, own.quotes)),
                 one_line(DOT.join(dict.fromkeys(filter(None, named)))),

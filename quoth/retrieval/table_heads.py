@@ -33,6 +33,12 @@ def is_figure(cell: str) -> bool:
     return bool(_FIGURE.fullmatch(cell)) and not _PERIOD.fullmatch(cell)
 
 
+def unit_of(table: TableHeads) -> str:
+    """Return the words for its unit, such as "(in millions)", unless its heads have them."""
+    found = (unit[0] for line in table.caption.split("\n") if (unit := _UNIT.search(line)))
+    return table.unit or next(found, "")
+
+
 def is_next_row(before: Block, block: Block) -> bool:
     """An empty line parts two tables."""
     return before.kind == block.kind == "row" and block.start - before.end < 2 and not block.head

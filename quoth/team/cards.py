@@ -18,7 +18,7 @@ BUNDLED = _PACKAGE / "roles" if (_PACKAGE / "roles").is_dir() else _PACKAGE.pare
 
 TEAM = {
     "researcher": ("recall", "search", "read"),
-    "editor": ("look", "request_research", "calculate", "query_table", "today"),
+    "editor": ("look", "request_research", "compare", "calculate", "query_table", "today"),
     "note-taker": ("find_notes", "write_note", "extend_note", "link_notes"),
     "checker": (),
 }

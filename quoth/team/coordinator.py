@@ -16,9 +16,11 @@ from quoth.records import now
 from quoth.records.steps import Shortfall
 from quoth.retrieval.ledger import Ledger
 from quoth.team.allotment import ROOM, ROOM_TO_WRITE, allot
+from quoth.team.cells import Filler
 from quoth.team.context import RunContext
 from quoth.team.delivery import deliver
 from quoth.team.editor import Editor, Manuscript
+from quoth.team.editor.comparing import Comparer
 from quoth.team.editor.material import Material
 from quoth.team.editor.planning import make_plan, with_questions
 from quoth.team.editor.tools import Help
@@ -79,7 +81,9 @@ class Coordinator:
         gaps = [gap for found in findings for gap in found.gaps]
         async with together() as start:
             noting = start(NoteTaker(material, self._library.notes, self._context).take_notes())
-            help = Help(self._library.snapshots, fieldwork.follow_up)
+            snapshots, filler = self._library.snapshots, Filler(fieldwork.language, self._context)
+            comparer = Comparer(material.plan.title, filler, snapshots, fieldwork.follow_up)
+            help = Help(snapshots, fieldwork.follow_up, comparer=comparer)
             manuscript = await Editor(material, help, self._context).write(gaps)
         if not (manuscript.sections or manuscript.summary):
             return self._nothing_found(fieldwork)

@@ -55,7 +55,7 @@ class Services:
         for job in self.queue.jobs.values():
             given = job.run.input if isinstance(job.run.input, dict) else {}
             stored = self.assistant.workspace.root / str(given.get("path"))
-            if job.run.kind == "update" and stored.resolve() == path:
+            if job.run.kind in ("update", "table") and stored.resolve() == path:
                 return job.run
         return await self.assistant.submit_update(path)
 

@@ -75,7 +75,7 @@ class Card {
   }
 
   // Of all that the report quotes from a passage, highlight what bears on these sentences.
-  narrow(quote, { cuts: ends, link }) {
+  narrow(quote, { cuts: ends, rows, link }) {
     const passage = quote.querySelector("blockquote");
     const letters = [...passage.textContent];
     const cuts = [0, ...ends];
@@ -85,6 +85,10 @@ class Card {
       return piece;
     });
     passage.replaceChildren(...pieces);
+    for (const row of quote.querySelectorAll(".cells")) if (!rows.includes(+row.dataset.at)) row.remove();
+    const figures = (text) => text.match(/\d+(?:[.,]\d+)*/g) ?? [];
+    const said = [...this.served()].flatMap((it) => figures(it.querySelector(".words")?.textContent ?? ""));
+    for (const cell of quote.querySelectorAll(".cells td")) cell.parentElement.classList.toggle("cited", said.includes(figures(cell.textContent)[0]));
     for (const anchor of quote.querySelectorAll(".origin a, .open")) anchor.href = link;
     return quote;
   }
@@ -121,6 +125,7 @@ class Card {
 function showCitations(report) {
   const card = new Card(report);
   const citationOf = (event) => event.target.closest(".cite");
+  const citationOfCell = (event) => event.target.closest("td:not(:has(a:not(.cite)))")?.querySelector(".cite");
 
   report.addEventListener("pointerover", (event) => {
     if (event.pointerType !== "mouse") return;
@@ -138,7 +143,7 @@ function showCitations(report) {
     else if (!card.holds(event.target)) card.hide();
   });
   document.addEventListener("click", (event) => {
-    const citation = citationOf(event);
+    const citation = citationOf(event) ?? citationOfCell(event);
     if (citation && report.contains(citation)) {
       event.preventDefault();
       card.show(citation);

@@ -52,4 +52,4 @@ class Filler:
             return await asyncio.to_thread(quoted_cells, row, columns, notify)
 
         asked = row.describe(columns)
-        return await self._team.step("editor", row.name, "quote", asked, list[Cell], quote)
+        return await self._team.step("editor", row.name, "quote_cells", asked, list[Cell], quote)

@@ -8,13 +8,17 @@ from functools import cached_property
 import numpy as np
 
 from quoth.checking.entailment import infer
+from quoth.checking.figures import Figure
 from quoth.retrieval.models.embedder import load_embedder
 from quoth.retrieval.queries import is_question, years
 from quoth.settings.memory import EMBEDDING_MODEL
+from quoth.text.amounts import MONEY
 from quoth.text.language import language_of
 from quoth.text.terms import terms
 
-TO_ITS_OWNERS = re.compile(r" attributable to (?!.*(?:non-? ?controlling|minority)).*", re.I)
+TO_ITS_OWNERS = re.compile(
+    r" attributable to (?!.*(?:non-? ?controlling|minority)).*?(?= [-–—]| per |:|$)", re.IGNORECASE
+)
 _ASKING = re.compile(r"^(?:what|who|which) (?:is|was|are|were) (?:the |its )?(?:\w+['’]s )?", re.I)
 _HOW_MANY = re.compile(r"^how many (.+?)(?: (?:do|does|did|are|were|had)\b.*)?$", re.IGNORECASE)
 _WHEN = re.compile(
@@ -25,7 +29,9 @@ _WHEN = re.compile(
     re.IGNORECASE,
 )
 _UNIT = re.compile(r" ?\((?:[^()]*(?:[$€£%]|USD|EUR|GBP|illions?|housands?)[^()]*|loss)\)", re.I)
-_A_TIME = re.compile(r"\b(?:date|year(?! ?s)|founded|established|deadline)\b", re.IGNORECASE)
+_MONEY = "an amount of money"
+_KINDS = {"time": "a length of time", "share": "a percentage"}
+_LIKELY = 0.5
 _MONTHS = {
     3: r"\b(?:three|3)[ -]months?|\b1[34][ -]weeks|quarter|\bQ[1-4]\b",
     6: r"\b(?:six|6)[ -]months?|\b26[ -]weeks|half",
@@ -62,10 +68,6 @@ class Column:
     def is_amount(self) -> bool:
         return self.follows(f"We know the {self.phrase.lower()}.", "We know a number.") > _MAY_BE
 
-    @property
-    def is_time(self) -> bool:
-        return bool(_A_TIME.search(self.phrase))
-
     @cached_property
     def year(self) -> int | None:
         named = years(self.text, spans=True) or years(self.subject)
@@ -74,6 +76,19 @@ class Column:
     @cached_property
     def months(self) -> int | None:
         return months_in(self.text) or months_in(self.subject)
+
+    def asks_for(self, kind: str) -> bool:
+        given = f"The {self.phrase.lower()} was given."
+        return self.follows(given, f"{kind.capitalize()} was given.") > _LIKELY
+
+    def may_be(self, figure: Figure, *, is_echoed: bool) -> bool:
+        """Whether its unit fits. A sentence in the column's own words may bring an odd one."""
+        if (unit := figure.unit) is None:
+            return not self.asks_for(_MONEY)
+        own = _MONEY if re.search(MONEY, figure.text) else _KINDS.get(unit.measure)
+        if self.asks_for(own or f"a {unit.measure}"):
+            return True
+        return is_echoed and not (own and any(map(self.asks_for, (_MONEY, *_KINDS.values()))))
 
     def follows(self, premise: str, claim: str) -> float:
         """The sentences that the model is asked about are English, so other languages get none."""
@@ -84,22 +99,25 @@ class Column:
 
         A part, such as deferred revenue, may imply the whole's name, so it must hold both ways.
         """
-        if not group and terms(label) == terms(self.phrase):
-            return 1.0
-        grouped = f"{group}: {label}" if group else label
-        said, asked = _worth(grouped), _worth(self.phrase)
-        if (there := self.follows(said, asked)) < _SAME_THE_OTHER:
+        asked, whole = _worth(self.phrase), _worth(f"{group}: {label}" if group else label)
+        if terms(label) == terms(self.phrase):
+            there = back = 1.0
+        else:
+            # "Diluted" needs the label above it. Others are tried alone, as many reports have them.
+            said = _worth(label) if len(label.split()) > 1 else whole
+            there = self.follows(said, asked)
+            back = self.follows(asked, said) if there > _SAME_THE_OTHER else 0.0
+        if max(there, back) <= _SAME_ONE_WAY or min(there, back) <= _SAME_THE_OTHER:
             return 0.0
-        back = self.follows(asked, said)
-        back = max(back, self.follows(asked, _worth(label))) if group else back
-        is_same = max(there, back) > _SAME_ONE_WAY and back > _SAME_THE_OTHER
-        return (there + back) / 2 if is_same else 0.0
+        is_a_part = group and self.follows(whole, asked) <= _SAME_THE_OTHER
+        return 0.0 if is_a_part else (there + back) / 2
 
-    def nearest(self, texts: Collection[str], count: int) -> list[str]:
-        """Return the short texts that are nearest to it in meaning."""
-        embedder, listed = load_embedder(EMBEDDING_MODEL), list(texts)
-        vectors = embedder.embed([each.lower() for each in (self.phrase, *listed)])
-        return [listed[at] for at in np.argsort(-(vectors[1:] @ vectors[0]), kind="stable")[:count]]
+
+def nearest(wording: str, texts: Collection[str], count: int) -> list[str]:
+    """Return the short texts that are nearest in meaning."""
+    listed = list(texts)
+    vectors = load_embedder(EMBEDDING_MODEL).embed([each.lower() for each in (wording, *listed)])
+    return [listed[at] for at in np.argsort(-(vectors[1:] @ vectors[0]), kind="stable")[:count]]
 
 
 def months_in(text: str) -> int | None:

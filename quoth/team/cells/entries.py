@@ -15,7 +15,7 @@ from quoth.checking.tables import cells_of
 from quoth.records.documents import Block, Passage, Source
 from quoth.retrieval.queries import years
 from quoth.retrieval.table_heads import is_figure
-from quoth.team.cells.columns import TO_ITS_OWNERS, Column, months_in
+from quoth.team.cells.columns import TO_ITS_OWNERS, Column, months_in, nearest
 from quoth.team.cells.row import Row, is_named
 from quoth.text.amounts import MONEY
 from quoth.text.terms import terms
@@ -68,7 +68,11 @@ def look_up(entries: Sequence[Entry], column: Column) -> Entry | None:
     """Return the entry that answers, from the first source that has one beyond doubt."""
     for source in dict.fromkeys(entry.passage.source for entry in entries):
         own = _of_the_period([it for it in entries if it.passage.source is source], source, column)
-        likeness = {name: column.likeness(*name) for name in _names_like(own, column)}
+        likeness: dict[tuple[str, str], float] = {}
+        for names in _names_like(own, column):
+            likeness |= {name: column.likeness(*name) for name in names}
+            if any(likeness.get(it.name) and it.is_in_a_statement for it in own):
+                break
         if found := _agreed([it for it in own if likeness.get(it.name)], likeness):
             return _with_its_unit(found, own, column)
     return None
@@ -145,8 +149,8 @@ def _of_the_period(entries: Sequence[Entry], source: Source, column: Column) -> 
     return kept
 
 
-def _names_like(entries: Sequence[Entry], column: Column) -> list[tuple[str, str]]:
-    """Return the few names that are worth the model's time."""
+def _names_like(entries: Sequence[Entry], column: Column) -> Iterator[list[tuple[str, str]]]:
+    """Yield the few names that are worth the model's time: first by words, and then by meaning."""
     asked, uses = set(terms(column.phrase)), Counter(entry.name for entry in entries)
     main = {it.name for it in entries if it.is_in_a_statement}
 
@@ -158,11 +162,12 @@ def _names_like(entries: Sequence[Entry], column: Column) -> list[tuple[str, str
         return name not in main, -uses[name]
 
     by_words = sorted(filter(shared, uses), key=lambda it: (-shared(it), standing(it)))
+    yield by_words[:_BY_WORDS]
     labels = Counter(entry.label for entry in entries)
     notable = [it for it in uses if it in main or labels[it[0]] > 1 or not main]
-    near = column.nearest(dict.fromkeys(label for label, _ in notable), _BY_MEANING)
+    near = nearest(column.phrase, dict.fromkeys(label for label, _ in notable), _BY_MEANING)
     named = (sorted((it for it in notable if it[0] == each), key=standing)[:2] for each in near)
-    return list(dict.fromkeys((*by_words[:_BY_WORDS], *chain.from_iterable(named))))
+    yield list(chain.from_iterable(named))
 
 
 def _agreed(entries: Sequence[Entry], likeness: dict[tuple[str, str], float]) -> Entry | None:

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from pydantic import JsonValue
+
 from quoth.records.documents import Passage, Snapshot
 from quoth.retrieval.pages import Page, pages_of
 from quoth.retrieval.ranking import Query, rank, shortlist
@@ -40,9 +42,10 @@ class Row:
     def question(self, column: str) -> str:
         return column if self.is_document else f"{self.label}: {column}"
 
-    def describe(self, columns: Sequence[str]) -> str:
+    def describe(self, columns: Sequence[str]) -> JsonValue:
         """Return all that its cells depend on, for the journal."""
-        return " | ".join((self.label, *columns, *(each.source.id for each in self.snapshots)))
+        sources = (each.source.id for each in self.snapshots)
+        return {"row": self.label, "columns": [*columns], "sources": [*sources]}
 
     def best(self, column: str) -> list[Passage]:
         """Return the passages that bear on the column, best first."""

@@ -75,7 +75,7 @@ class RowWriter:
         """Return a cell for each column, or None if the model gave out."""
         row, team = self.row, self.team
         passages = await team.step(
-            *("researcher", row.name, "find", row.describe(self.columns), list[Passage]),
+            *("researcher", row.name, "find_passages", row.describe(self.columns), list[Passage]),
             lambda: asyncio.to_thread(self._likeliest, wordings),
         )
         room = int(await team.context_tokens("editor") * _SHARE_OF_WINDOW)

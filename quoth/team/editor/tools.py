@@ -1,9 +1,9 @@
 """The evidence that one writer has, and the tools with which it adds to it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
-from typing import Annotated, Protocol
+from typing import Annotated
 
 from pydantic import Field
 
@@ -21,6 +21,13 @@ from quoth.records.documents import Evidence, Passage, Snapshot
 from quoth.retrieval.keywords import KeywordIndex, bag, best, sought
 from quoth.retrieval.ledger import Ledger
 from quoth.retrieval.usable import around, usable
+from quoth.team.editor.comparing import (
+    MOST_ASPECTS,
+    MOST_THINGS,
+    AskResearcher,
+    Comparer,
+    Comparison,
+)
 from quoth.team.editor.material import Material
 from quoth.team.table_queries import TableQueries
 
@@ -30,12 +37,7 @@ _FOUND = 4
 # Sections may be written at once, so each writer numbers its additions in a range of its own.
 _IDS_A_WRITER = 200
 _RESEARCH_SECONDS = 1800.0
-
-
-class AskResearcher(Protocol):
-    async def __call__(
-        self, assignment: str, request: FollowUp, *, private: bool
-    ) -> list[Passage]: ...
+_NO_MORE = "There is no time for more research. Write from what you have."
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,7 @@ class Help:
     snapshots: Snapshots
     ask_researcher: AskResearcher | None = None
     calculates: bool = True
+    comparer: Comparer | None = None
 
 
 class EditorTools:
@@ -67,6 +70,8 @@ class EditorTools:
         if self._follow_ups_left:
             # The researcher's own steps are read back, and the count of requests must be too.
             tools.append(Tool.of(self.request_research, timeout=_RESEARCH_SECONDS, replay=False))
+        if self._follow_ups_left and self._help.comparer:
+            tools.append(Tool.of(self.compare, timeout=_RESEARCH_SECONDS, replay=False))
         return tools
 
     def look(self, id: str, find: str = "") -> list[Passage]:
@@ -82,20 +87,39 @@ class EditorTools:
     ) -> list[Passage]:
         """Send a researcher for a missing fact. You get one round, so make all calls at once."""
         if not (self._follow_ups_left and self._help.ask_researcher):
-            raise ToolError("There is no time for more research. Write from what you have.")
+            raise ToolError(_NO_MORE)
         self._follow_ups_left -= 1
-        private = any(item.passage.source.private for item in self.ledger)
         request = FollowUp(question=question, query=query)
-        return await self._help.ask_researcher(name_of(request), request, private=private)
+        return await self._help.ask_researcher(name_of(request), request, private=self._has_private)
+
+    async def compare(
+        self,
+        things: Annotated[list[str], Field(min_length=2, max_length=MOST_THINGS)],
+        aspects: Annotated[list[str], Field(min_length=1, max_length=MOST_ASPECTS)],
+    ) -> Comparison:
+        """Have each of many things researched on the same aspects, for a table that you lack."""
+        if not (self._follow_ups_left and (comparer := self._help.comparer)):
+            raise ToolError(_NO_MORE)
+        self._follow_ups_left, self._help = (
+            self._follow_ups_left - 1,
+            replace(self._help, comparer=None),
+        )
+        return await comparer.compare(things, aspects, private=self._has_private)
+
+    @property
+    def _has_private(self) -> bool:
+        return any(item.passage.source.private for item in self.ledger)
 
     def today(self) -> date:
         """Get today's date."""
         return self._today
 
-    def observe(self, call: Call, result: list[Passage] | Calculation | date) -> str:
+    def observe(self, call: Call, result: list[Passage] | Comparison | Calculation | date) -> str:
         """Number what a tool brought, and return what the model sees of it."""
-        if call.name == "request_research":
+        if call.name in ("request_research", "compare"):
             self._follow_ups_left = 0
+        if isinstance(result, Comparison):
+            return result.show(self.ledger.add)
         if isinstance(result, list):
             return show_evidence(self.take(result)) or "Nothing new. Write from what you have."
         if isinstance(result, Calculation):

@@ -12,10 +12,11 @@ from quoth.web.api import (
     runs,
     setup,
     sources,
+    tables,
     watches,
 )
 from quoth.web.failures import PROBLEMS
 
 router = APIRouter(prefix="/api", responses=PROBLEMS)
-for _part in (runs, reports, revisions, drafts, notes, archive, sources, watches, projects, setup):
+for _part in (runs, reports, tables, revisions, drafts, notes, archive, sources, watches, projects, setup):
     router.include_router(_part.router)

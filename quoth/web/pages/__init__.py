@@ -13,6 +13,7 @@ from quoth.web.pages import (
     sign_in,
     sources,
     versions,
+    tables,
     watches,
 )
 
@@ -22,6 +23,7 @@ for _part in (
     runs,
     reports,
     versions,
+    tables,
     drafts,
     conversations,
     notes,

@@ -4,6 +4,7 @@ import asyncio
 
 from fastapi import APIRouter, Request, Response
 
+from quoth.document.blocks import Table, leaves_of
 from quoth.publish.verdicts import as_checked
 from quoth.records.reports import Order
 from quoth.web import links
@@ -45,6 +46,8 @@ async def report(request: Request, name: str, served: Served) -> Response:
         title=reading.document.title,
         article=await asyncio.to_thread(links.article, reading.document),
         run=run,
+        is_table=bool(reading.record and reading.record.columns),
+        has_table=any(isinstance(it, Table) for it in leaves_of(reading.document.blocks)),
         notes=await served.assistant.notes_from(*reading.record.runs if reading.record else ()),
         questions=(await served.assistant.conversation(path))[-_QUESTIONS_LISTED:],
         has_model=served.assistant.settings.chat.endpoint("editor") is not None,

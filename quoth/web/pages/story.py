@@ -14,7 +14,10 @@ from quoth.web.rendering import clip, count
 
 _PREPARING = ("plan", "exam")
 _PLANNED = re.compile(r"q([0-9]+)(?:-files)?")
-_CLOSING = frozenset({"Plan", "Findings", "Verdicts", "NoteDraft", "outcome"})
+_OF_A_ROW = ("find_passages", "quote_cells")
+_CLOSING = frozenset(
+    {"submit_cells", "quote_cells", "Plan", "Findings", "Verdicts", "NoteDraft", "outcome"}
+)
 # What these did is told by another step, or is only housekeeping.
 _UNTOLD = frozenset(
     {"Assignment", "Brief", "FollowUp", "stop", "derive_plan", "find_notes", "finish", "today"}
@@ -70,6 +73,7 @@ def story(steps: Sequence[Step], activities: Sequence[Activity] | None = None) -
 class _Teller:
     def __init__(self, steps: Sequence[Step]):
         assigned = (step for step in steps if step.name == "Assignment")
+        self._rows = {it.assignment: it.input for it in steps if it.name in _OF_A_ROW}
         self._assignments = {step.assignment: _fields(step.output) for step in assigned}
         passages = (it for step in steps for it in _listed(_fields(step.output), "passages"))
         sources = (_fields(_fields(passage).get("source")) for passage in passages)
@@ -80,6 +84,8 @@ class _Teller:
         if (given := self._assignments.get(assignment)) is not None:
             question = _fields(given.get("question")).get("question", "A question")
             return "researcher", assignment, question
+        if label := _fields(self._rows.get(assignment)).get("row"):
+            return "researcher", assignment, label
         match role:
             case "user" | "editor" | "checker" if assignment in _PREPARING:
                 return "user", "", "Planning"
@@ -126,6 +132,8 @@ class _Teller:
                 return "Looked through past research"
             case "read_again", _:
                 return "Read the sources again, and looked for new ones"
+            case "find_passages" | "quote_cells", {"columns": columns}:
+                return f"Looked for {', '.join(map(_quoted, columns))}"
             case "approve", _:
                 return "You approved the plan"
         subject = next((each for each in given.values() if isinstance(each, str)), "")

@@ -20,7 +20,8 @@ def export(
             "--format",
             "--to",
             "-f",
-            help="html, pdf, docx, bibtex, ris or csl-json. Default: by --output, or else html.",
+            help="html, pdf, docx, xlsx, csv, bibtex, ris or csl-json. "
+            "Default: by --output, or else html.",
         ),
     ] = None,
     output: Annotated[

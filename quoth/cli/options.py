@@ -26,7 +26,9 @@ Since = Annotated[str | None, Option(metavar="DATE", help="Leave out older sourc
 Fresh = Annotated[bool, Option("--fresh", help="Reuse nothing from past research.")]
 Formats = Annotated[
     list[str] | None,
-    Option("--format", help="Also write pdf, docx, bibtex, ris or csl-json. Repeatable."),
+    Option(
+        "--format", help="Also write pdf, docx, xlsx, csv, bibtex, ris or csl-json. Repeatable."
+    ),
 ]
 Style = Annotated[
     str | None, Option(metavar="NAME", help="Cite in a CSL style, such as apa, or a .csl file.")

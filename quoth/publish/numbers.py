@@ -9,8 +9,8 @@ from quoth.text.amounts import DIGITS, MONEY, Amount, amounts_in
 
 _ROUGHLY = re.compile(r"(?:about|around|approximately|roughly|nearly|[~≈]) ?", re.IGNORECASE)
 _PARTS = re.compile(rf"(?P<before>\D*)(?P<digits>{DIGITS})(?P<after>\D*)")
-_CODE = re.compile(r"0\d|\d{16}")
-"""A number would lose its opening zero, or its last digits."""
+_CODE = re.compile(r"0\d|\d{16}|\d+(?:st|nd|rd|th)\b")
+"""A number would lose its opening zero or its last digits, and a rank is no amount."""
 _THOUSANDS = {1: "", 10**3: ",", 10**6: ",,", 10**9: ",,,", 10**12: ",,,,"}
 
 
@@ -33,7 +33,7 @@ def numbers_in(column: Sequence[str], language: str) -> list[Number | None]:
 
 
 def _number(hedge: str, text: str, amount: Amount) -> Number | None:
-    if not (parts := _PARTS.fullmatch(text)) or _CODE.match(parts["digits"]):
+    if not (parts := _PARTS.fullmatch(text)) or _CODE.match(text.lstrip("-")):
         return None
     before, after = (re.sub(r'[-−–+()"]', "", parts[name]) for name in ("before", "after"))
     # An amount keeps the places that it was written with, whatever its scale.

@@ -20,6 +20,7 @@ from quoth.team.web import WebView
 from tests.support.chat import ScriptedModel, calls, computed, fails, trickles
 from tests.support.site import PAGES, TOPIC, page
 from tests.support.team import published, script
+from tests.tables.test_table import script as table_script
 
 SECRET = "The vault code of the Marrow Bay barrage is 7391 and is kept by Ingrid Voss."
 
@@ -250,3 +251,12 @@ async def test_a_page_larger_than_temporals_limit_comes_home(
 
     assert len(zlib.compress(snapshot.text.encode())) > 2_000_000
     assert snapshot == assistant.library.snapshots.latest(f"{site.url}/log")
+
+
+async def test_a_tables_rows_are_researched_by_workers(machine, coordinating, start_worker):
+    asked = calls("submit_findings").when("Marrow Bay barrage: Turbines", tool="submit_findings")
+    with ScriptedModel(asked) as researchers, ScriptedModel(*table_script()) as writers:
+        start_worker(researchers.environment)
+        assistant = machine(coordinating | writers.environment)
+        result = await assistant.table("Barrages", ["Turbines"], rows=["Marrow Bay barrage"])
+    assert result.table.rows[0].cells[0].text == "16 bulb turbines"

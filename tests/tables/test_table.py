@@ -4,9 +4,12 @@ import json
 import re
 
 import pytest
+from mcp import Client
 
 from quoth.errors import UsageError
-from tests.support.chat import ScriptedModel, calls, computed, fails
+from quoth.mcp_server import build_server
+from tests.support import team
+from tests.support.chat import ScriptedModel, calls, computed, fails, says
 from tests.support.judge import judge
 from tests.support.team import id_of, record_of
 from tests.tables.conftest import texts
@@ -178,3 +181,25 @@ async def test_a_mistake_is_told_before_a_run_begins(assistant, columns, options
     with pytest.raises(UsageError, match=told):
         await assistant.table("Things", columns, **options)
     assert await assistant.runs() == []
+
+
+async def test_the_editor_has_many_things_compared(assistant_with):
+    def write(request):
+        name = re.search(r"Marrow Bay, Turbines: 16 bulb turbines \[(E\d+)\]", request.last)[1]
+        assert "Zorbia, Turbines: not found" in request.last
+        return says(f"The barrage has 16 bulb turbines [{name}].")
+
+    asks = calls("compare", things=["Marrow Bay", "Zorbia"], aspects=["Turbines"])
+    nothing = calls("submit_cells", cells=[]).when("Row: Zorbia").always()
+    research = team.script(report=[asks, computed(write)], notes=calls("finish").always())
+    with ScriptedModel(nothing, *script(), *research) as model:
+        result = await assistant_with(model.environment).research("The Marrow Bay tidal barrage")
+    assert team.published(result) == ["The barrage has 16 bulb turbines."]
+
+
+async def test_a_client_of_the_mcp_server_gets_the_cells(assistant, leases):
+    async with Client(build_server(assistant, [leases[0].parent])) as client:
+        asked = {"subject": "Leases", "columns": ["Deposit"], "sources": [str(leases[1])]}
+        got = (await client.call_tool("table", asked)).structured_content
+    assert got["table"]["rows"][0]["cells"][0]["text"] == "900 pounds"
+    assert "deposit of 900 pounds" in got["markdown"]

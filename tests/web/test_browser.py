@@ -145,3 +145,23 @@ def test_markup_stays_text_on_every_page(page, server, site):
         live = "main :is(img, script, [onerror], [onclick], [href^=javascript])"
         assert page.locator(live).count() == 0, path
     expect(page.get_by_label("Text")).to_have_value(f"{text}\n")
+
+
+def test_a_table_is_a_grid_whose_cells_open_their_passages(page, server):
+    lease = "# Lease\n\n## Pets\n\nPets are not allowed.\n\n## Keys\n\nThe agent holds the keys.\n"
+    (server.home / "lease.md").write_text(lease)
+    page.get_by_role("link", name="Table", exact=True).click()
+    page.get_by_label("Subject").fill("Leases")
+    page.get_by_label("Columns").fill("Pets")
+    page.get_by_label("these documents").fill("lease.md")
+    audit(page)
+    press(page, "Make the table")
+    page.get_by_role("link", name="Read the report").click()
+
+    page.get_by_text("Add a column").click()
+    page.get_by_label("What to ask of each row").fill("Keys")
+    press(page, "Add it")
+    page.get_by_role("link", name="Read the report").click()
+    page.get_by_role("cell", name="The agent holds").click(position={"x": 4, "y": 4})
+    expect(page.get_by_role("dialog")).to_contain_text("The agent holds the keys.")
+    audit(page)

@@ -29,7 +29,7 @@ _WHEN = re.compile(
     re.IGNORECASE,
 )
 _UNIT = re.compile(r" ?\((?:[^()]*(?:[$€£%]|USD|EUR|GBP|illions?|housands?)[^()]*|loss)\)", re.I)
-_MONEY = "an amount of money"
+AN_AMOUNT_OF_MONEY = "an amount of money"
 _KINDS = {"time": "a length of time", "share": "a percentage"}
 _LIKELY = 0.5
 _MONTHS = {
@@ -78,17 +78,24 @@ class Column:
         return months_in(self.text) or months_in(self.subject)
 
     def asks_for(self, kind: str) -> bool:
-        given = f"The {self.phrase.lower()} was given."
-        return self.follows(given, f"{kind.capitalize()} was given.") > _LIKELY
+        return self.is_kind(self.phrase, kind)
+
+    def is_kind(self, name: str, kind: str) -> bool:
+        return (
+            self.follows(f"The {name.lower()} was given.", f"{kind.capitalize()} was given.")
+            > _LIKELY
+        )
 
     def may_be(self, figure: Figure, *, is_echoed: bool) -> bool:
         """Whether its unit fits. A sentence in the column's own words may bring an odd one."""
         if (unit := figure.unit) is None:
-            return not self.asks_for(_MONEY)
-        own = _MONEY if re.search(MONEY, figure.text) else _KINDS.get(unit.measure)
+            return not self.asks_for(AN_AMOUNT_OF_MONEY)
+        own = AN_AMOUNT_OF_MONEY if re.search(MONEY, figure.text) else _KINDS.get(unit.measure)
         if self.asks_for(own or f"a {unit.measure}"):
             return True
-        return is_echoed and not (own and any(map(self.asks_for, (_MONEY, *_KINDS.values()))))
+        return is_echoed and not (
+            own and any(map(self.asks_for, (AN_AMOUNT_OF_MONEY, *_KINDS.values())))
+        )
 
     def follows(self, premise: str, claim: str) -> float:
         """The sentences that the model is asked about are English, so other languages get none."""
@@ -100,7 +107,7 @@ class Column:
         A part, such as deferred revenue, may imply the whole's name, so it must hold both ways.
         """
         asked, whole = _worth(self.phrase), _worth(f"{group}: {label}" if group else label)
-        if terms(label) == terms(self.phrase):
+        if has_same_words(label, self.phrase):
             there = back = 1.0
         else:
             # "Diluted" needs the label above it. Others are tried alone, as many reports have them.
@@ -118,6 +125,10 @@ def nearest(wording: str, texts: Collection[str], count: int) -> list[str]:
     listed = list(texts)
     vectors = load_embedder(EMBEDDING_MODEL).embed([each.lower() for each in (wording, *listed)])
     return [listed[at] for at in np.argsort(-(vectors[1:] @ vectors[0]), kind="stable")[:count]]
+
+
+def has_same_words(label: str, other: str) -> bool:
+    return {*terms(label), "total"} == {*terms(other), "total"}
 
 
 def months_in(text: str) -> int | None:

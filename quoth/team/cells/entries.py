@@ -11,11 +11,18 @@ from itertools import chain
 from typing import NamedTuple
 
 from quoth.checking.tables import Cell as TableCell
-from quoth.checking.tables import cells_of
+from quoth.checking.tables import cells_of, scales_named
 from quoth.records.documents import Block, Passage, Source
 from quoth.retrieval.queries import years
 from quoth.retrieval.table_heads import is_figure
-from quoth.team.cells.columns import TO_ITS_OWNERS, Column, months_in, nearest
+from quoth.team.cells.columns import (
+    AN_AMOUNT_OF_MONEY,
+    TO_ITS_OWNERS,
+    Column,
+    has_same_words,
+    months_in,
+    nearest,
+)
 from quoth.team.cells.row import Row, is_named
 from quoth.text.amounts import MONEY
 from quoth.text.terms import terms
@@ -24,8 +31,6 @@ _BY_WORDS = 6
 _BY_MEANING = 8
 _NEARLY_AS_LIKE = 0.15
 _LABEL_CHARACTERS = 120
-_LIKELY = 0.5
-_IS_MONEY = "An amount of money was reported."
 _STATEMENT = re.compile(
     r"statements? of|(?:income|flows?) statements?|balance sheets?", re.IGNORECASE
 )
@@ -80,8 +85,9 @@ def look_up(entries: Sequence[Entry], column: Column) -> Entry | None:
 
 def passages_labelled(entries: Sequence[Entry], wordings: Sequence[str]) -> list[Passage]:
     """Return the tables with a row of one of these names, the accounts proper first."""
-    wanted = [{*terms(each), "total"} for each in wordings]
-    named = (it for it in entries if {*terms(it.label), "total"} in wanted)
+    labels = {it.label for it in entries}
+    wanted = {label for label in labels if any(has_same_words(label, it) for it in wordings)}
+    named = (it for it in entries if it.label in wanted)
     return list(dict.fromkeys(it.passage for it in sorted(named, key=_standing)))
 
 
@@ -186,15 +192,13 @@ def _agreed(entries: Sequence[Entry], likeness: dict[tuple[str, str], float]) ->
 
 def _with_its_unit(entry: Entry, others: Sequence[Entry], column: Column) -> Entry | None:
     """Accounts give the currency in a few rows alone, and their scale is only for money."""
-    cell = entry.cell
-    if (
-        cell.meant == cell.written
-        or re.search(MONEY, cell.written)
-        or not entry.passage.source.period
-    ):
+    cell, name = entry.cell, f"{entry.group} {entry.label}".strip()
+    is_scaled = " " in cell.meant and " " not in cell.written
+    if not (is_scaled and entry.passage.source.period) or re.search(MONEY, cell.written):
         return entry
-    if not column.follows(f"The {entry.group} {entry.label} was reported.", _IS_MONEY) > _LIKELY:
-        return entry if cell.meant.count(" ") == 0 or "(" in cell.row else None
+    is_of_the_accounts = entry.is_in_a_statement and "shares" not in name
+    if not (is_of_the_accounts or column.is_kind(name, AN_AMOUNT_OF_MONEY)):
+        return entry if scales_named(cell.row, "en") else None
     beside = (it.cell.written for it in others if it.passage.page == entry.passage.page)
     signs = {sign for text in beside for sign in re.findall(MONEY, text)}
     if len(signs) != 1 or re.search(MONEY, cell.meant):

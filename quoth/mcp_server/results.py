@@ -4,8 +4,8 @@ import datetime as dt
 from pathlib import Path
 from typing import Self
 
-from quoth.document.report import Change
 from quoth.document.grid import Grid
+from quoth.document.report import Change
 from quoth.document.sentence import Sentence
 from quoth.files import read_text
 from quoth.handoffs import Result, Status

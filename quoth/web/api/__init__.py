@@ -18,5 +18,17 @@ from quoth.web.api import (
 from quoth.web.failures import PROBLEMS
 
 router = APIRouter(prefix="/api", responses=PROBLEMS)
-for _part in (runs, reports, tables, revisions, drafts, notes, archive, sources, watches, projects, setup):
+for _part in (
+    runs,
+    reports,
+    tables,
+    revisions,
+    drafts,
+    notes,
+    archive,
+    sources,
+    watches,
+    projects,
+    setup,
+):
     router.include_router(_part.router)

@@ -12,8 +12,8 @@ from quoth.web.pages import (
     search,
     sign_in,
     sources,
-    versions,
     tables,
+    versions,
     watches,
 )
 

@@ -1,8 +1,9 @@
 """What a column asks for, and whether a source's words mean the same, by the on-device models."""
 
 import re
+from collections import Counter
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -32,6 +33,7 @@ _UNIT = re.compile(r" ?\((?:[^()]*(?:[$€£%]|USD|EUR|GBP|illions?|housands?)[^
 AN_AMOUNT_OF_MONEY = "an amount of money"
 _KINDS = {"time": "a length of time", "share": "a percentage"}
 _LIKELY = 0.5
+_INITIALS = re.compile(r"\b(?:[A-Z]{3,5}|[A-Z]{1,2}&[A-Z])\b")
 _MONTHS = {
     3: r"\b(?:three|3)[ -]months?|\b1[34][ -]weeks|quarter|\bQ[1-4]\b",
     6: r"\b(?:six|6)[ -]months?|\b26[ -]weeks|half",
@@ -76,6 +78,16 @@ class Column:
     @cached_property
     def months(self) -> int | None:
         return months_in(self.text) or months_in(self.subject)
+
+    def spelt_out(self, text: str) -> "Column":
+        """Return it with the words for which `text` shows an abbreviation to stand, as for EPS."""
+
+        def in_full(letters: re.Match[str]) -> str:
+            pattern = r",? (?:and |of )?".join(rf"{it}[a-z]{{2,}}" for it in letters[0] if it != "&")
+            found = Counter(re.findall(rf"\b{pattern}\b", text.lower(), re.IGNORECASE))
+            return max(found, key=found.__getitem__, default=letters[0])
+
+        return replace(self, text=self.text.replace(self.phrase, _INITIALS.sub(in_full, self.phrase)))
 
     def asks_for(self, kind: str) -> bool:
         return self.is_kind(self.phrase, kind)

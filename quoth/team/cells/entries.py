@@ -71,6 +71,9 @@ def entries_in(row: Row) -> list[Entry]:
 
 def look_up(entries: Sequence[Entry], column: Column) -> Entry | None:
     """Return the entry that answers, from the first source that has one beyond doubt."""
+    spelt = column.spelt_out("\n".join(f"{it.group}\n{it.cell.row}" for it in entries))
+    # Initials may fit other words by chance, so those must mean what was asked.
+    column = spelt if spelt == column or column.likeness(spelt.phrase) else column
     for source in dict.fromkeys(entry.passage.source for entry in entries):
         own = _of_the_period([it for it in entries if it.passage.source is source], source, column)
         likeness: dict[tuple[str, str], float] = {}

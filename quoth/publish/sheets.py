@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator, Sequence
+from textwrap import wrap
 from typing import NamedTuple
 
 import xlsxwriter
@@ -20,11 +21,13 @@ from quoth.publish.references import DOT, heads_of, link_to_quote, place_of, sit
 from quoth.text.markup import one_line
 
 _FORMULA = re.compile(r"(?![-+][\d.,]+%?$)[-=+@＝＋－＠]")
-_WIDTHS = (12, 48)
+_WIDTHS = (12, 56)
 _NOTE = {"width": 440, "height": 170, "font_name": "Calibri", "font_size": 10, "author": "Quoth"}
 _LONGEST_NOTE = 2_000
 _LONGEST_LINK = 2_000
-_TEXT = {"valign": "top", "text_wrap": True}
+_POINTS_A_LINE = 15
+_CELL = {"valign": "top", "border": 1, "border_color": "#E4E0D6"}
+_TEXT = _CELL | {"text_wrap": True}
 
 
 class _Citation(NamedTuple):
@@ -75,7 +78,7 @@ class _Workbook:
         self._book = book
         self._document = document
         self._text = book.add_format(_TEXT)
-        self._head = book.add_format(_TEXT | {"bold": True, "bottom": 1, "bg_color": "#F4F1EA"})
+        self._head = book.add_format(_TEXT | {"bold": True, "bg_color": "#F4F1EA"})
         self._missing = book.add_format(_TEXT | {"italic": True, "font_color": "#66635C"})
 
     def add_table(self, table: _Rows) -> str:
@@ -86,7 +89,7 @@ class _Workbook:
             numbers = numbers_in(texts, self._document.language)
             for down, (cell, number) in enumerate(zip(column, numbers, strict=True), start=1):
                 if number:
-                    shown = self._book.add_format({"valign": "top", "num_format": number.format})
+                    shown = self._book.add_format(_CELL | {"num_format": number.format})
                     sheet.write_number(down, across, number.value, shown)
                 else:
                     style = self._missing if cell.is_missing else self._text
@@ -126,10 +129,13 @@ class _Workbook:
     ) -> "xlsxwriter.worksheet.Worksheet":
         """Return a new sheet with the first of the lines as its heads, and room for the rest."""
         sheet, (least, most) = self._book.add_worksheet(name), _WIDTHS
-        for across, (head, *texts) in enumerate(zip(*lines, strict=True)):
-            longest = max(min(len(head), 2 * least), *map(len, texts), least)
-            sheet.set_column(across, across, min(longest + 4, most))
+        widths = [min(max(least, *map(len, texts)) + 4, most) for texts in zip(*lines, strict=True)]
+        for across, (head, width) in enumerate(zip(lines[0], widths, strict=True)):
+            sheet.set_column(across, across, width)
             sheet.write_string(0, across, head, self._head)
+        for down, line in enumerate(lines):  # Not every program fits a row to its wrapped text.
+            wrapped = (len(wrap(text, width - 4)) for text, width in zip(line, widths, strict=True))
+            sheet.set_row(down, _POINTS_A_LINE * max(1, *wrapped) + 4)
         sheet.freeze_panes(1, 1)
         sheet.autofilter(0, 0, len(lines) - 1, len(lines[0]) - 1)
         sheet.set_landscape()

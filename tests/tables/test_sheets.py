@@ -56,8 +56,8 @@ def test_amounts_in_different_units_stay_text():
 
 def test_a_workbook_has_numbers_and_quotes_and_no_formula(report):
     path = export(report, "xlsx")
-    book = CalamineWorkbook.from_path(path, load_merged_cells=False)
-    table, sources = map(book.get_sheet_by_index, (0, 1))
+    book = CalamineWorkbook.from_path(path)
+    table, sources = (book.get_sheet_by_index(at, load_merged_cells=False) for at in (0, 1))
     assert table.to_python()[1:] == [
         ["2024", -1_500_000, '=HYPERLINK("x", "y")'],
         ["@Acme", 900_000, "+1 day, -2"],

@@ -83,11 +83,15 @@ class Column:
         """Return it with the words for which `text` shows an abbreviation to stand, as for EPS."""
 
         def in_full(letters: re.Match[str]) -> str:
-            pattern = r",? (?:and |of )?".join(rf"{it}[a-z]{{2,}}" for it in letters[0] if it != "&")
+            pattern = r",? (?:and |of )?".join(
+                rf"{it}[a-z]{{2,}}" for it in letters[0] if it != "&"
+            )
             found = Counter(re.findall(rf"\b{pattern}\b", text.lower(), re.IGNORECASE))
             return max(found, key=found.__getitem__, default=letters[0])
 
-        return replace(self, text=self.text.replace(self.phrase, _INITIALS.sub(in_full, self.phrase)))
+        return replace(
+            self, text=self.text.replace(self.phrase, _INITIALS.sub(in_full, self.phrase))
+        )
 
     def asks_for(self, kind: str) -> bool:
         return self.is_kind(self.phrase, kind)

@@ -31,10 +31,11 @@ class Outcome:
 
 
 @asynccontextmanager
-async def empty_workspace(web: MiniWeb) -> AsyncIterator[Assistant]:
+async def empty_workspace(web: MiniWeb, **more: str) -> AsyncIterator[Assistant]:
     environment = {
         "QUOTH_SEARXNG_URL": web.base,
         "QUOTH_ALLOW_HOSTS": web.base.removeprefix("http://"),
+        **more,
     }
     with tempfile.TemporaryDirectory() as home:
         async with Assistant(settings=Settings.load(home, environment)) as assistant:

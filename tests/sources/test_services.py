@@ -89,8 +89,6 @@ async def test_brave_is_told_the_language_and_asked_for_plain_snippets(serve):
     asked = brave.asked[0].args
     assert (asked["search_lang"], asked["text_decorations"]) == ("zh-hans", "false")
     assert asked["country"] == "ALL"
-    await brave.search("a b " * 30, None)
-    assert len(brave.asked[1].args["q"].split()) == 50
 
 
 @pytest.mark.parametrize(

@@ -23,7 +23,6 @@ _BRAVE_CODES = (
 _BRAVE_LANGUAGES = {"zh": "zh-hans", "ja": "jp", "pt": "pt-br", "no": "nb"} | {
     code: code for code in _BRAVE_CODES.split()
 }
-_BRAVE_WORDS = 50
 
 
 class _Result(Record):
@@ -102,8 +101,7 @@ class Brave(Keyed):
 
     async def search(self, query: str, since: date | None) -> list[SearchResult]:
         span = {"freshness": f"{since}to{date.today()}"} if since else {}
-        words = " ".join(query.split()[:_BRAVE_WORDS])  # It refuses more as it does a wrong key.
-        params = {"q": words, "count": _RESULTS, "result_filter": "web", **span}
+        params = {"q": query, "count": _RESULTS, "result_filter": "web", **span}
         params["text_decorations"] = "false"
         # It looks for pages in English, from the United States, unless it is told otherwise.
         if language := _BRAVE_LANGUAGES.get(await asyncio.to_thread(language_of, query)):

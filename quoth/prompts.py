@@ -48,7 +48,7 @@ def show_draft(blocks: Iterable[Block], *, numbered: bool = False) -> str:
     def code(block: Code) -> str:
         return f"{number()}\n{fence(block.sentence.text, block.language)}".lstrip()
 
-    return MarkdownWriter(lambda it: number() + cited(it), code).blocks(blocks)
+    return MarkdownWriter(lambda it: number() + cited(it), code, charts=not numbered).blocks(blocks)
 
 
 def cited(sentence: Sentence) -> str:

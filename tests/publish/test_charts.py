@@ -11,6 +11,7 @@ from quoth.document.blocks import Table, leaves_of, revised
 from quoth.document.markdown import as_text
 from quoth.document.reader.drafts import parse_draft
 from quoth.document.sentence import Verdict
+from quoth.prompts import show_draft
 from quoth.publish import export, publish
 from quoth.publish.charts import chart_of
 from quoth.publish.compose import compose
@@ -99,6 +100,7 @@ def test_every_format_has_the_chart_and_an_edited_cell_leaves_it(tmp_path):
     markdown = path.read_text(encoding="utf-8")
     assert "\n\n<!-- bar chart -->\n\n| Firm |" in markdown
     assert "chart" not in as_text(checked(BARS).body)
+    assert "<!-- bar chart -->" in show_draft(checked(BARS).body)
     [picture] = docx.Document(path.with_suffix(".docx")).inline_shapes
     assert picture._inline.docPr.get("descr") == "Sales · Profit · Margin · Firm"
     page = pypdfium2.PdfDocument(path.with_suffix(".pdf"))[0]

@@ -113,12 +113,21 @@ def test_what_has_two_readings_is_not_guessed_in_silence():
         ("Subtotal,,100\nE,x,7\nF,x,8\nSubtotal,,15\nGrand total,,115", "115"),
         ("Total SA,x,7", "107"),
         ("E,x,100", "200"),
+        ("Total,x,7\nE,x,1", "108"),
+        ("Subtotal,,99\nE,x,1", "101"),
         ("Firm,Kind,Sales\nE,x,1\nSource: our own books", "101"),
     ],
 )
 def test_no_row_is_counted_twice(more, total):
     data = f"Firm,Kind,Sales\nA,x,10\nB,x,20\nC,x,30\nD,x,40\n{more}\n"
     assert rows("SELECT sum(sales) FROM t", data) == [[total]]
+
+
+def test_a_record_that_only_sounds_like_a_total_is_counted():
+    lines = (f"Total knee replacement,{n},2024,{n * n}" for n in range(1, 7))
+    found = result("SELECT sum(cost) AS n FROM t", "Surgery,Case,Year,Cost\n" + "\n".join(lines))
+    assert found.text == "n\n91"
+    assert "are counted: 'Total knee replacement' (6 in all)" in found.with_heads()
 
 
 @pytest.mark.parametrize("amount", ["2000", "2000.5"])

@@ -1,24 +1,16 @@
 """A document's tables as records, without the rows that would be counted wrongly."""
 
 import bisect
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from quoth.checking.sums.columns import Column, read_columns, some_of
+from quoth.checking.sums.totals import names_a_total, totals_among
 from quoth.records.documents import Block, Passage, Snapshot, TableHeads
 from quoth.retrieval.passages import cut
 from quoth.retrieval.table_heads import is_next_row
 
-_TOTAL = re.compile(
-    r"\b(?:(?:sub-?)?tota(?:ls?|les?|ux)|sum|suma|summe|gesamt\w*|insgesamt|итого|всего)\b"
-    r"|[合总總小][计計]|[합총소]계",
-    re.IGNORECASE,
-)
-_ONLY_TOTAL = re.compile(rf"(?:grand )?(?:{_TOTAL.pattern})[:：]?", re.IGNORECASE)
-_ROUNDING = 0.005
-_FEWEST_ABOVE_A_BARE_TOTAL = 4
 _SECTION = "Section"
 _CUT_SHORT = "Rows with no heads follow the table, and are left out."
 
@@ -90,17 +82,17 @@ class Grid:
         names = [*heads, *[""] * (width - len(heads)), *[_SECTION] * any(it[-1] for it in rows)]
         is_stored = bool(self.blocks[0].cells)
         columns = read_columns(names, rows, is_stored=is_stored)
-        totals = dict.fromkeys(_totals([row[:-1] for row in rows], columns[:width]))
+        totals = dict.fromkeys(totals_among([row[:-1] for row in rows], columns[:width]))
         named = [next(filter(None, rows[at])) for at in totals]
-        if totals:
-            kept = [row for at, row in enumerate(rows) if at not in totals]
-            columns = read_columns(names, kept, is_stored=is_stored)
-        left_out = {
-            "Rows that total others": named,
-            "Rows of one cell": labels[1:],
-            "Words under the heads": units,
+        kept = [row for at, row in enumerate(rows) if at not in totals]
+        columns = read_columns(names, kept, is_stored=is_stored) if totals else columns
+        told = {
+            "Rows that total others are left out": named,
+            "Rows of one cell are left out": labels[1:],
+            "Words under the heads are left out": units,
+            "Rows that total no others are counted": [it[0] for it in kept if names_a_total(it[0])],
         }
-        return columns, [f"{it} are left out: {some_of(of)}." for it, of in left_out.items() if of]
+        return columns, [f"{what}: {some_of(texts)}." for what, texts in told.items() if texts]
 
     def _cells(self, block: Block) -> list[str]:
         return self.snapshot.text[block.start : block.end].split("\t")
@@ -124,23 +116,3 @@ def grids_of(snapshot: Snapshot) -> list[Grid]:
         elif block.kind == "row" and block.head:
             tables.append([block])
     return [Grid(snapshot, blocks) for blocks in tables if len(blocks) > 1]
-
-
-def _totals(rows: Sequence[Sequence[str]], columns: Sequence[Column]) -> Iterator[int]:
-    """Yield the rows that add up those above. A name alone does not tell: Total SA is a firm."""
-    figures = [column.values for column in columns if column.kind == "number"]
-    labels = [at for at, it in enumerate(columns) if it.kind != "number"]
-    whole, part = [0.0] * len(figures), [0.0] * len(figures)
-    for at, row in enumerate(rows):
-        own = [value if isinstance(value := values[at], int | float) else 0 for values in figures]
-        is_named, is_last = _TOTAL.search("\t".join(row)), at == len(rows) - 1
-        if is_named or (is_last and at >= _FEWEST_ABOVE_A_BARE_TOTAL and not all(row)):
-            margin = _ROUNDING if is_named else _ROUNDING**4
-            pairs = (pair for sums in (whole, part) for pair in zip(own, sums, strict=True))
-            adds_up = any(one and abs(one - other) <= margin * abs(one) for one, other in pairs)
-            said = " ".join(filter(None, (row[column] for column in labels))) or row[0]
-            if adds_up or (is_last and _ONLY_TOTAL.fullmatch(said)):
-                part = [0.0] * len(figures)
-                yield at
-                continue
-        whole, part = ([a + b for a, b in zip(own, it, strict=True)] for it in (whole, part))

@@ -106,6 +106,7 @@ def test_a_report_is_shown_by_its_best_paragraph_as_plain_text():
 
 
 async def test_deleting_takes_only_the_reports_own_files_and_can_be_undone(assistant, folder):
+    await assistant.export(folder / "gulls.md", "csl-json")
     (folder / "gulls.docx").write_text("The user's own.")
     before = {path: path.read_bytes() for path in folder.iterdir()}
 

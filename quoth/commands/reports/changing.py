@@ -1,7 +1,5 @@
 """Renaming, deleting and restoring a report. Only `erase` cannot be undone."""
 
-import glob
-import re
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from itertools import chain, count
@@ -11,9 +9,9 @@ from quoth.commands.reports.folder import ReportFolder
 from quoth.errors import ConflictError, QuothError, UsageError
 from quoth.library import Library
 from quoth.library.watches import Watches
-from quoth.publish import export, opening
+from quoth.publish import FORMATS, export, opening
 from quoth.publish.seal import is_replaceable
-from quoth.publish.versions import EARLIER, change_text
+from quoth.publish.versions import change_text, earlier_versions
 from quoth.records.reports import Renamed, ReportSummary
 from quoth.team.delivery import report_lock
 from quoth.text.markup import one_line
@@ -37,15 +35,14 @@ def rename(library: Library, report: str | Path, title: str) -> Renamed:
 
 def move(library: Library, report: str | Path, *, back: bool) -> ReportSummary:
     """Move a report to the deleted ones or `back`, under another name if its own is taken."""
-    path, to = (
-        ReportFolder(library, deleted=back).named(report),
-        ReportFolder(library, deleted=not back),
-    )
+    path = ReportFolder(library, deleted=back).named(report)
+    to = ReportFolder(library, deleted=not back)
     with alone(library, path), ExitStack() as undoing:
         to.folder.mkdir(exist_ok=True)
         files = _files_of(path)
         stems = chain([path.stem], (f"{path.stem}-{n}" for n in count(2)))
-        choices = ([to.folder / f"{stem}{file.suffix}" for file in files] for stem in stems)
+        suffixes = [file.name.removeprefix(path.stem) for file in files]
+        choices = ([to.folder / (stem + suffix) for suffix in suffixes] for stem in stems)
         places = next(each for each in choices if not any(map(Path.exists, each)))
         for file, place in zip(files, places, strict=True):
             undoing.callback(file.rename(place).rename, file)
@@ -59,10 +56,7 @@ def erase(library: Library, report: str | Path) -> ReportSummary:
         summary, versions = deleted.summary(path), []
         # If a new report has taken the name, all else that goes by it is that report's.
         if not in_use.has(path.stem):
-            dated = re.compile(re.escape(path.stem) + r"-\d{8}(-\d{1,4})?")
-            versions = [
-                it for it in in_use.folder.glob(f"{EARLIER}/*.md") if dated.fullmatch(it.stem)
-            ]
+            versions = earlier_versions(in_use.folder / path.name, [path.stem])
             watches = Watches(library.archive, library.runs, has_webhook=False)
             for watch in (each for each in watches.all() if each.report == path.stem):
                 watches.remove(watch.id)
@@ -74,9 +68,9 @@ def erase(library: Library, report: str | Path) -> ReportSummary:
 
 def _files_of(path: Path) -> list[Path]:
     """A file beside it that the user made or edited, such as NAME.docx, is not the report's."""
-    core = [path, path.with_suffix(".json")]
-    beside = (it for it in path.parent.glob(f"{glob.escape(path.stem)}.*") if it.stem == path.stem)
-    return [*core, *(it for it in beside if it not in core and is_replaceable(it))]
+    exports = (path.with_suffix(each.suffix) for each in FORMATS.values())
+    own = (file for file in exports if file.exists() and is_replaceable(file))
+    return [path, path.with_suffix(".json"), *own]
 
 
 @contextmanager

@@ -77,7 +77,7 @@ class _Teller:
         self._assignments = {step.assignment: _fields(step.output) for step in assigned}
         passages = (it for step in steps for it in _listed(_fields(step.output), "passages"))
         sources = (_fields(_fields(passage).get("source")) for passage in passages)
-        self._titles = {each.get("url"): each.get("title") for each in sources}
+        self._titles = {str(each.get("url")): each.get("title") for each in sources}
 
     def place(self, role: str, assignment: str) -> tuple[str, str, str]:
         """Return the chapter's role, what tells it from that role's others, and its heading."""

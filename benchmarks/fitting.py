@@ -60,7 +60,7 @@ async def rankings_of(web, topic, plan):
     with patch("quoth.team.researcher.read_pages.rank", side_effect=shortlist) as rank:
         async with empty_workspace(web) as assistant:
             await assistant.research(topic["topic"], plan=plan)
-    return [call.args for call in rank.call_args_list]
+    return [call.args[:3] for call in rank.call_args_list]
 
 
 async def main():

@@ -13,6 +13,8 @@ _MAX_QUERY_CHARACTERS = 200
 _MAX_KEYWORDS = 12
 _MAX_FACETS = 10
 _A_STORY = 7
+_A_REMARK = 7
+"""Characters, in a script without spaces."""
 
 _ASKING = (
     r"wh(?:at|o|om|ose|ich|en|ere|y|ether)|how|w(?:as|er|ie|o|ann|arum|elche\w?)"
@@ -47,6 +49,7 @@ _OF_FORM = re.compile(
     r"answer|table|bullet|step|command|example|cite|quote|explain|compare|need|thank)s?\b",
     re.IGNORECASE,
 )
+_BRACKETED = re.compile(r"[(（][^()（）]*[)）]|`[^`]*`")
 _TOKEN = re.compile(r"(?:--?|\.)?\w(?:[\w.+#=-]*[\w+#])?")
 _CONTRACTION = re.compile(r"\b[a-z]{1,8}n['’]t\b|['’](?:s|re|ve|ll|d|m)\b", re.IGNORECASE)
 _YEAR = re.compile(r"(\b(?:since|after|before|until|from|by) )?(?<![\d._$-])((?:19|20)\d\d)(?!\d)")
@@ -98,8 +101,10 @@ def opening(topic: str) -> str:
 def items(question: str) -> list[str]:
     """Return the things that a question lists. Names and alternatives are one comparison."""
     *lead, listed = re.split(": |：", question, maxsplit=1)
-    found = _NEXT_ITEM.split(listed)
-    is_list = len(found) >= (2 if lead else 3) and re.search(", |、", listed)
+    joints = _outside_brackets(_NEXT_ITEM, listed)
+    edges = (0, *(edge for joint in joints for edge in joint.span()), len(listed))
+    found = [listed[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
+    is_list = len(found) >= (2 if lead else 3) and any(it[0][0] in ",、" for it in joints)
     if not is_list or _ALTERNATIVE.search(found[-1]) or not all(map(str.strip, found)):
         return [question]
     named = {*names(question)}
@@ -120,8 +125,11 @@ def request(text: str) -> str:
 
 
 def _is_remark(sentence: str) -> bool:
-    own = [word for word in matter(sentence) if not word.isdecimal()]
-    return not (is_question(sentence) or own[1:] or CJK.search("".join(own)[_A_STORY:]))
+    """Say whether it speaks of the answer's form, and has next to nothing else."""
+    own = matter(sentence)
+    rest = [word for word in own if not word.isdecimal()]
+    is_slight = not (rest[1:] or CJK.search("".join(rest)[_A_REMARK:]))
+    return is_slight and own != keywords(sentence) and not is_question(sentence)
 
 
 def is_question(text: str) -> bool:
@@ -133,7 +141,7 @@ def _questions_in(sentence: str) -> list[str]:
     found: list[str] = []
     start = clause = 0
     asks = False
-    joints = list(_NEXT_QUESTION.finditer(sentence))
+    joints = _outside_brackets(_NEXT_QUESTION, sentence)
     for at, joint in enumerate(joints):
         before = sentence[clause : joint.start()]
         asks = asks or bool(_ASKS.match(before) or _ASKS_WITHIN.search(before))
@@ -145,6 +153,10 @@ def _questions_in(sentence: str) -> list[str]:
             found.append(sentence[start : joint.start()])
             start = clause
     return [each for each in (*found, sentence[start:]) if found or keywords(each)]
+
+
+def _outside_brackets(joint: re.Pattern[str], text: str) -> list[re.Match[str]]:
+    return list(joint.finditer(_BRACKETED.sub(lambda it: "_" * len(it[0]), text)))
 
 
 def facets(text: str) -> list[str]:
@@ -195,8 +207,8 @@ def names(text: str) -> list[str]:
 
 def proper_names(text: str) -> list[str]:
     """Return the names, and the opening word too if it has a capital wherever it stands."""
-    opening = [word for word in keywords(text)[:1] if text.startswith(word) and word.istitle()]
-    return list(dict.fromkeys((*filter(is_name, opening), *names(text))))
+    first = [word for word in keywords(text)[:1] if text.startswith(word) and word.istitle()]
+    return list(dict.fromkeys((*filter(is_name, first), *names(text))))
 
 
 def sure_names(text: str) -> list[str]:

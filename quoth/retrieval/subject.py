@@ -53,7 +53,9 @@ def subject(topic: str, pages: Sequence[Page]) -> list[str]:
     telling = proper_names(text) if language_of(text) == "de" else keywords(text)
     worth = {
         word: share(word, titles)
-        + max(share(word, places), share(word, texts)) * (_OF_A_SIDE if word in one_side else 1)
+        # Most pairs of characters that run through a text are small words.
+        + max(share(word, places), 0 if CJK.match(word) else share(word, texts))
+        * (_OF_A_SIDE if word in one_side else 1)
         + _HEADLINED * (word in named)
         for each in telling
         for word in _pieces(each)

@@ -69,7 +69,9 @@ class Asked:
 
     @cached_property
     def is_open_ended(self) -> bool:
-        return is_open_ended(self.question) and not self._is_a_part
+        """A part such as "what is it" has no keywords, but it asks about the topic's subject."""
+        leans = self.question in self.topic and not keywords(self.question)
+        return is_open_ended(self.topic if leans else self.question)
 
     @cached_property
     def is_remark(self) -> bool:
@@ -166,20 +168,13 @@ class Asked:
     def _goes_by_a_name(self, source: Source) -> bool:
         return any(_has(source.identity.upper(), it) for it in (*self.names, *self._first_names))
 
-    @property
-    def _is_an_item(self) -> bool:
+    @cached_property
+    def is_an_item(self) -> bool:
+        """Whether it is one of a list of things, and no question in itself."""
         is_listed = self.question in parts(self.topic) and self.question not in questions(
             self.topic
         )
         return is_listed and not is_question(self.question)
-
-    @property
-    def _is_a_part(self) -> bool:
-        return (
-            self.question in self.topic
-            and not is_open_ended(self.topic)
-            and not keywords(self.question)
-        )
 
     @cached_property
     def _first_names(self) -> list[str]:
@@ -217,7 +212,7 @@ class Asked:
         is_dated = any(self.years & years(_written(it), spans=True) for it in read)
         if (self.years and not is_dated) or _VERSION.search(self.request):
             return True
-        if self._is_an_item and all(_share(self.request, it) <= _IN_ITS_WORDS for it in read):
+        if self.is_an_item and all(_share(self.request, it) <= _IN_ITS_WORDS for it in read):
             return True  # Asked so briefly, anything on the same subject would pass.
         if language_of(self.topic) == "de":
             return False  # Its nouns all look like names, and its compounds like rare words.

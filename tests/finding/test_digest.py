@@ -36,6 +36,27 @@ def test_a_part_is_answered_within_the_subject_of_the_whole_request():
     assert "disk" not in (opening + rest).lower()
 
 
+def test_an_item_that_no_passage_mentions_is_not_found():
+    opening, _ = report("The Brenner kiln: cooling, loading and warranty", MANUAL)
+    assert opening.endswith("Warranty Looked for and not found")
+
+
+def test_a_report_gives_the_whole_and_not_a_division():
+    def filing(*tables):
+        pieces = (
+            piece
+            for name, amount in tables
+            for piece in (heading(name), Piece("row", "\t2019", head=True), Piece("row", amount))
+        )
+        made = snapshot("Harwick annual report", *pieces)
+        return made.model_copy(update={"source": made.source.model_copy(update={"period": "2019"})})
+
+    both = filing(("Kilns", "Revenues\t$1,200"), ("Statement of operations", "Revenues\t$5,300"))
+    opening, _ = report("What were Harwick's revenues in 2019?", both)
+    assert "5,300" in opening and "1,200" not in opening
+    assert "1,200" in report("What were Harwick's revenues from kilns in 2019?", both)[0]
+
+
 def test_steps_come_whole_and_only_once():
     opening, rest = report("How do I load the kiln?", MANUAL)
     assert sorted(STEPS, key=opening.index) == STEPS

@@ -18,6 +18,7 @@ def asked(topic):
             "My kiln is new. How hot does it get? Can it fire porcelain?",
             ["How hot does it get?", "Can it fire porcelain?"],
         ),
+        ("How hot is a kiln? Prices.", ["How hot is a kiln?", "Prices."]),
         ("Kilns in brief: price, size and power", ["price", "size", "power"]),
         (
             "What is it, and how is it fired? Plain words please.",
@@ -40,6 +41,7 @@ def test_each_part_of_a_topic_is_a_question(topic, expected):
         "New York vs Los Angeles rents",
         "type 1 vs type 2 diabetes",
         "Does vitamin D help?",
+        "Add search to the table firings(id, kiln, result) and keep it fast",
         "Compare Harwick, Solvane and Elmsworth rents",
         "gas, wood or electric: which kiln is cheapest?",
         "How do I make a will?",

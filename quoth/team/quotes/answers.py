@@ -37,6 +37,7 @@ _NEAREST = 3
 _BEHIND_A_FIGURE = 6
 _TOTAL = "total"
 _LABELLED = 0.7
+_MUCH = 1.1
 _OF_ITS_PASSAGE = 0.7
 _OF_A_FIGURES_PASSAGE = 0.4
 # In the judge's log odds.
@@ -53,6 +54,7 @@ _WANTS_A_FIGURE = re.compile(
 )
 _WHAT = re.compile(r"what(?:'s| is| was| were| \w+ does)\b", re.IGNORECASE)
 _NUMBER = re.compile(r"\d+|[二三四五六七八九十百]")
+_WHOLE_NUMBER = re.compile(r"\d[\d,]{0,20}")
 _COUNT = re.compile(r"how many", re.IGNORECASE)
 _AMOUNT = re.compile(r"[$€£¥\t] ?\(?\d+|[\d.]+ ?%|\d+[.,]\d+|\b\d{2,3} [a-z]")
 _EXPLAIN = re.compile(r"wh[oy]|how (?!m)|describe|explain", re.IGNORECASE)
@@ -166,6 +168,8 @@ class Answer:
     def _odds(self) -> dict[Excerpt, float]:
         """Best first."""
         found = dict(each for passage in self._candidates() for each in self._weighed(passage))
+        found = {each: odds for each, odds in found.items() if each not in self._parts_of_a_whole}
+        found = {it: found[it] for it in found if self.ranking.may_answer(_placed(it))} or found
         if any(self._match(each) == 1 and self._wants_a_figure(each.passage) for each in found):
             # The judge is taken in by a sentence that has the names, and nothing else asked for.
             found = {each: odds for each, odds in found.items() if self._is_to_the_point(each)}
@@ -198,8 +202,7 @@ class Answer:
         return any(excerpt.text in each.text for each in self.told)
 
     def _is_to_the_point(self, excerpt: Excerpt) -> bool:
-        placed = f"{heading_of(excerpt.passage)} {excerpt.reading}"
-        return any(coverage(each, placed) for each in self._items(excerpt.passage))
+        return any(coverage(each, _placed(excerpt)) for each in self._items(excerpt.passage))
 
     def _with_enough(self, excerpt: Excerpt) -> list[Excerpt]:
         """Give the paragraph unless a sentence is surely enough, and all of a list or of code."""
@@ -244,9 +247,21 @@ class Answer:
         return [each for each in rows if self.asked.bearing and self._match(each) > _LABELLED]
 
     @cached_property
+    def _parts_of_a_whole(self) -> set[Excerpt]:
+        """A report has "Revenues" for each division too. The greatest is the whole's."""
+        alike: dict[object, list[Excerpt]] = {}
+        for row in (each for each in self._rows if each.passage.source.period):
+            label = frozenset(terms(_label(row))) - {_TOTAL}
+            named = frozenset(terms(_placed(row))).intersection(terms(self.asked.request))
+            alike.setdefault((row.passage.source, label, named), []).append(row)
+        return {
+            it for own in alike.values() for it in own if _size(it) < max(map(_size, own)) / _MUCH
+        }
+
+    @cached_property
     def _leading_rows(self) -> list[Excerpt]:
         by_side: dict[frozenset[tuple[str, str]], list[Excerpt]] = {}
-        for row in self._rows:
+        for row in (each for each in self._rows if each not in self._parts_of_a_whole):
             by_side.setdefault(frozenset(self._tells(row)), []).append(row)
         return [row for own in by_side.values() for row in own[:_ROWS]]
 
@@ -264,9 +279,8 @@ class Answer:
         wanted = self._items(excerpt.passage)
         if not excerpt.is_row:
             return max(coverage(each, excerpt.text) for each in wanted)
-        label = excerpt.text.rpartition("\n")[2].partition("\t")[0]
         # "Total" is the whole of whatever the table is about.
-        exact = coverage(label, " ".join((*wanted, _TOTAL)))
+        exact = coverage(_label(excerpt), " ".join((*wanted, _TOTAL)))
         return max(coverage(each, excerpt.reading) for each in wanted) * (1 + exact) / 2
 
     def _items(self, passage: Passage) -> list[str]:
@@ -333,6 +347,25 @@ def _without_repeats(found: Sequence[Excerpt]) -> list[Excerpt]:
         if not any(len(_cells(each) & _cells(other)) > 1 or each == other for other in kept):
             kept.append(each)
     return kept
+
+
+def _placed(excerpt: Excerpt) -> str:
+    return f"{heading_of(excerpt.passage)} {excerpt.reading}"
+
+
+def _label(row: Excerpt) -> str:
+    return row.text.rpartition("\n")[2].partition("\t")[0]
+
+
+def _size(row: Excerpt) -> int:
+    return max(
+        (
+            int(it.replace(",", ""))
+            for cell in _cells(row)
+            for it in _WHOLE_NUMBER.findall(cell)[:1]
+        ),
+        default=0,
+    )
 
 
 def _cells(excerpt: Excerpt) -> set[str]:

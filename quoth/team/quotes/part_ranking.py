@@ -41,6 +41,7 @@ class PartRanking:
         found = {
             each: odds + self.standing.of(each) + self._by_its_form(each) - log1p(place)
             for place, (each, odds) in enumerate(self.asked.bearing.items())
+            if self.may_answer(f"{each.place} {each.with_heads()}")
         }
         for old in [each for each in found if each.source in self.superseded]:
             for new in counterparts(old, self.asked.usable):
@@ -58,6 +59,10 @@ class PartRanking:
     @cached_property
     def wants_steps(self) -> bool:
         return bool(_WANTS_STEPS.search(self.asked.topic))
+
+    def may_answer(self, text: str) -> bool:
+        """An item of a list is so short that the judge takes anything on the subject for it."""
+        return not (self.asked.is_an_item and self._own_words) or bool(self._echo(text))
 
     def _by_its_form(self, passage: Passage) -> float:
         """The judge is content with the subject, and hardly minds which side of it is asked."""

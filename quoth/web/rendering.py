@@ -9,11 +9,12 @@ from urllib.parse import quote
 from fastapi import Request
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
 
 from quoth.publish.references import site_of
 from quoth.records import now
 from quoth.text.ages import with_age
-from quoth.text.markup import one_line, printable, safe_url
+from quoth.text.markup import one_line, parser, printable, safe_url
 from quoth.web.wording import as_html
 
 _AGES = ((86_400, "day"), (3600, "hour"), (60, "minute"))
@@ -40,6 +41,11 @@ def clip(value: object, width: int) -> str:
     text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
     line = one_line(text[: 4 * width])
     return line if len(line) <= width else f"{line[: width - 1].rstrip()}…"
+
+
+def _prose(markdown: str) -> Markup:
+    """Set a report's own Markdown. It has no citations here, so any link is a source's words."""
+    return Markup(parser().disable(["link", "autolink", "reference"]).render(printable(markdown)))
 
 
 def _duration(seconds: float) -> str:
@@ -73,6 +79,7 @@ _templates.filters.update(
     duration=_duration,
     in_app=as_html,
     many=count,
+    prose=_prose,
     when=_when,
     with_age=with_age,
     site=site_of,

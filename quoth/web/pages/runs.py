@@ -7,7 +7,6 @@ from typing import Any
 
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import RedirectResponse
-from markupsafe import Markup
 
 from quoth.commands.cite.outcome import OUTPUT
 from quoth.errors import NotFoundError
@@ -15,7 +14,6 @@ from quoth.events import Activity, Drafted, Notice, Progress
 from quoth.handoffs import UNFINISHED, Brief
 from quoth.records.steps import Step
 from quoth.settings.providers import PROVIDERS
-from quoth.text.markup import parser
 from quoth.web import uploads
 from quoth.web.pages.answers import answer_html
 from quoth.web.pages.paging import PageNumber, paged, window
@@ -109,5 +107,5 @@ def _so_far(steps: Sequence[Step], said: Sequence[Happening]) -> dict[str, Any]:
     return {
         "story": story(steps, [event for event in said if isinstance(event, Activity)]),
         "notices": list(filter(None, notices.values())),
-        "drafted": Markup(parser().render(written)) if written else "",
+        "drafted": written,
     }

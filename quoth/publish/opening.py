@@ -7,7 +7,6 @@ from itertools import groupby, pairwise
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
-from mdit_py_plugins.front_matter import front_matter_plugin
 
 from quoth.text import markup
 from quoth.text.terms import terms
@@ -32,13 +31,13 @@ def sort_key(text: str) -> str:
 
 def gist_of(text: str) -> str:
     """Return the first prose, up to the next heading."""
-    _, first = next(groupby(_prose(text), key=lambda found: found[0]), (0, ()))
+    _, first = next(groupby(_prose(_body(text)), key=lambda found: found[0]), (0, ()))
     return " ".join(paragraph for _, paragraph in first)[:_GIST_CHARACTERS]
 
 
 def best_paragraph(text: str, query: str) -> str:
     """Return the paragraph, item or row that has most of the query. Only it is parsed."""
-    stems, body = set(terms(query)), text[_top(text).end() :].partition("\n[^")[0]
+    stems, body = set(terms(query)), _body(text)
     lines = (line.lstrip("> -") for line in body.splitlines() if not line.startswith("#"))
     best = max(
         filter(None, lines), key=lambda it: sum(map(it.casefold().__contains__, stems)), default=""
@@ -56,6 +55,11 @@ def _top(text: str) -> re.Match[str]:
     found = _TOP.match(text)
     assert found  # All of it is optional.
     return found
+
+
+def _body(text: str) -> str:
+    """Return what stands between the title and the footnotes."""
+    return text[_top(text).end() :].partition("\n[^")[0]
 
 
 def _prose(text: str) -> Iterator[tuple[int, str]]:
@@ -76,7 +80,7 @@ def _plain(inline: Token) -> str:
 
 @cache
 def _parser() -> MarkdownIt:
-    parser = markup.parser(files=True).use(front_matter_plugin).disable("footnote_tail")
+    parser = markup.parser(files=True).disable("footnote_tail")
     # The rules are compiled on first use, which two threads must not race to do.
     parser.render("*ready*")
     return parser

@@ -114,7 +114,8 @@ def in_style(name: str, citations: Sequence[Sequence[Cited]], words: Labels) -> 
         entries = [_LEADING_NUMBER.sub(r"\1 ", entry) for entry in entries]
     return Styled(
         citations=[_spans(cited[tuple(group)]) for group in citations],
-        references=list(map(_spans, entries)),
+        # The library leaves a comma hanging after a work that has nothing but a title.
+        references=[_spans(re.sub(r",\s*$", ".", entry)) for entry in entries],
         in_notes=style.root.get("class") == "note",
         raised=any(text.startswith(_RAISED) for text in cited.values()),
     )

@@ -8,10 +8,14 @@ import docx
 import pytest
 
 from quoth.commands.cite.copies import Wording
+from quoth.commands.cite.statements import Statement
+from quoth.commands.cite.twins import twins
+from quoth.commands.cite.verdicts import examined
 from quoth.errors import UsageError
 from quoth.team.user import User
 from tests.support.chat import ScriptedModel
 from tests.support.drafts import DRAFT, ON_THE_WEB, TRUE, UNKNOWN, WRONG, script, standings
+from tests.support.reports import MANUAL, evidence
 from tests.support.site import page
 
 EXPECTED = {TRUE: "supported", WRONG: "contradicted", UNKNOWN: "unfound"}
@@ -159,3 +163,15 @@ def test_the_command_shows_the_queries_and_takes_silence_for_no(site, model, dra
     assert (approved.returncode, site.queries, found["ok"]) == (0, ["Orlen cheese"], True)
     assert found["counts"] == {"supported": 1, "unconfirmed": 0, "contradicted": 0, "failed": 0}
     assert found["sentences"][0]["sources"] == [f"{site.url}/cheese"]
+
+
+def test_the_device_passes_no_figure_that_it_cannot_tell_from_the_next():
+    text = (
+        "Fines may be up to 2% of turnover for minor breaches, "
+        "or up to 4% of turnover for serious ones."
+    )
+    claim, passage = "Fines can reach 4% of turnover.", evidence("E1", MANUAL, text).passage
+
+    assert list(twins(claim, text)) == ["Fines can reach 2% of turnover."]
+    found = examined(Statement(claim, claim, "", "", 0, 0, 0, 0, True), [passage])
+    assert found.standing == "unfound" and "several such figures" in found.reason

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import Any
 
-from quoth.checking import Fault, Finding
+from quoth.checking import Fault, Finding, check
 from quoth.checking.entailment import infer
 from quoth.checking.exact import language
 from quoth.checking.finding import unconfirmed
@@ -15,6 +15,7 @@ from quoth.checking.review.known import Known
 from quoth.checking.review.roles import Roles
 from quoth.commands.cite.outcome import Sourced
 from quoth.commands.cite.statements import Statement
+from quoth.commands.cite.twins import twins
 from quoth.document.blocks import Block, Heading, Paragraph
 from quoth.document.claims import Claim
 from quoth.document.excerpts import excerpts
@@ -28,6 +29,10 @@ Candidates = Sequence[tuple[Statement[Any], Sequence[Passage]]]
 
 NOTHING = unconfirmed(Fault.UNRELATED, "No passage was found on this.")
 _OPPOSED = "The source seems to say otherwise."
+_AMBIGUOUS = {
+    "verdict": Verdict.UNCONFIRMED,
+    "reason": "The source has several such figures. See whether this is the right one.",
+}
 _TRIED = 3
 # Shares of a claim's words, and a probability.
 _NEAR, _SAME_POINT = 0.33, 0.5
@@ -66,6 +71,8 @@ def examined(statement: Statement[Any], passages: Sequence[Passage]) -> Sourced:
         claim = Claim(sentence=_citing(statement, [passage], known))
         case = Examiner(known, recite=False).examine(claim)
         found = _sourced(statement, case, known)
+        if found.standing == "supported" and _passes_a_twin(found, claim, known):
+            found = found.model_copy(update={**_AMBIGUOUS, "failed": True})
         if found.standing != "unfound":
             return found
         if case.finding.publishable and _opposes(found, statement.claim):
@@ -78,6 +85,12 @@ def examined(statement: Statement[Any], passages: Sequence[Passage]) -> Sourced:
 def unsourced(statement: Statement[Any], finding: Finding) -> Sourced:
     fields = finding.model_dump(include={"verdict", "reason"})
     return Sourced(text=statement.text, sources=(), failed=True, edited=False, **fields)
+
+
+def _passes_a_twin(found: Sourced, claim: Claim, known: Known) -> bool:
+    quoted = "\n".join(each.with_heads() for each in found.passages)
+    texts = known.texts(claim.sentence.evidence)
+    return any(check(twin, texts).supported for twin in twins(claim.statement, quoted))
 
 
 def _opposes(found: Sourced, claim: str) -> bool:

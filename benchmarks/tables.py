@@ -24,6 +24,8 @@ from benchmarks.duel.relay import PATIENCE_SECONDS, Relay
 from benchmarks.files import held_by
 from quoth.checking.figures import figures_in
 
+AMOUNT_WORDS = 4
+
 
 def table(home, files, columns, environment):
     """Return the command's result and its progress, its CPU seconds, and the most memory held."""
@@ -46,17 +48,11 @@ def grade(cell, truth):
     if not cell["evidence"]:
         return "right" if truth is None else "empty"
     given, true = (figures_in(text or "", "en") for text in (cell["text"], truth))
-    if (
-        truth is None
-        or len(given) != 1
-        or len(true) != 1
-        or None in (given[0].value, true[0].value)
-    ):
+    is_amount = len(given) == len(true) == 1 and len(truth.split()) <= AMOUNT_WORDS
+    if not is_amount or None in (given[0].value, true[0].value):
         return "to judge"
-    is_near = (
-        abs(given[0].value - true[0].value) <= max(given[0].last_place, true[0].last_place) / 2
-    )
-    return "right" if is_near else "to judge"
+    leeway = max(given[0].last_place, true[0].last_place) / 2
+    return "right" if abs(given[0].value - true[0].value) <= leeway else "to judge"
 
 
 def score(name, case, calls, home):

@@ -11,6 +11,7 @@ from quoth.sources.extract.formats import Raw
 from quoth.sources.extract.parsing import parse
 from quoth.team.cells import Row
 from quoth.team.cells.quoting import quoted_cells
+from quoth.team.cells.row import is_named
 
 TITLE, UNIT = "Statements of income", "(in millions, except per share data)"
 ROWS = [
@@ -106,3 +107,17 @@ async def test_a_cited_row_is_shown_under_its_heads(assistant, tmp_path):
     assert '<th scope="row">2026</th><td>$4,820</td>' in page
     assert "3,310" not in page
     assert (await assistant.verify(result.report)).ok
+
+
+def test_a_section_on_something_wider_is_no_answer():
+    text = (
+        "## Deposit\n\nThe tenant pays a deposit of 900 pounds.\n\n"
+        "## Notice\n\nEither party may end the tenancy with one month of written notice."
+    )
+    deposit, notice = answers(text.encode(), "a.md", ["Pet deposit", "Notice period"])
+    assert deposit is None
+    assert "one month" in notice
+
+
+def test_names_that_differ_in_a_small_word_are_kept_apart():
+    assert [is_named("Plan A", it) for it in ("Plan A terms", "A guide to Plan B")] == [True, False]

@@ -25,7 +25,7 @@ from quoth.team.cells.columns import (
 )
 from quoth.team.cells.row import Row, is_named
 from quoth.text.amounts import MONEY
-from quoth.text.terms import terms
+from quoth.text.terms import terms, words
 
 _BY_WORDS = 6
 _BY_MEANING = 8
@@ -118,8 +118,8 @@ def _entry(
     own_name = "".join(passage.source.publisher.lower().split()[:1])
 
     def bare(text: str) -> str:
-        words = _ASIDE.sub(" ", TO_ITS_OWNERS.sub("", text[:_LABEL_CHARACTERS].lower())).split()
-        text = " ".join(word for word in words if word != own_name)
+        kept = _ASIDE.sub(" ", TO_ITS_OWNERS.sub("", text[:_LABEL_CHARACTERS].lower())).split()
+        text = " ".join(word for word in kept if word != own_name)
         return _LOSS.sub("income", text) if cell.meant.startswith("-") else text
 
     year = max(map(int, years(when, spans=True)), default=None)
@@ -129,7 +129,7 @@ def _entry(
 
 
 def _is(label: str, head: str) -> bool:
-    return terms(label) == terms(_ASIDE.sub(" ", head))
+    return words(label) == words(_ASIDE.sub(" ", head))
 
 
 def _of_the_period(entries: Sequence[Entry], source: Source, column: Column) -> list[Entry]:

@@ -80,9 +80,9 @@ class ProseReader:
         source = max((it.passage.source for it in sure), key=lambda it: it.dated or date.min)
         own = [it for it in chances if it.passage.source == source and chances[it] > _A_RIVAL]
         first, *rest = sorted(own, key=lambda it: it.passage.start + it.answer[0])
-        best = max(own, key=chances.__getitem__)
-        if all(_agree(it.text, best.text) for it in own):
-            return best
+        surest = max(own, key=chances.__getitem__)
+        if all(_agree(it.text, surest.text) for it in own):
+            return surest
         # A text gives the whole before its parts. With a doubt, the reader gets all the sentence.
         is_clear = chances[first] > _BEYOND_DOUBT or all(it.whole == first.whole for it in rest)
         return first._replace(answer=first.sentence) if is_clear else None
@@ -107,7 +107,10 @@ class ProseReader:
         first, *rest = (it for it in found if it.passage is found[0].passage)
         fitting = [it for it in rest if it.sentence[1] - first.sentence[0] <= _LONGEST_SENTENCE]
         span = first.sentence[0], (fitting[:1] or [first])[0].sentence[1]
-        return Said(first.passage, span, span)
+        said, phrase = Said(first.passage, span, span), self.column.phrase
+        # "Notice" holds the notice period, but "Deposit" need not hold the pet deposit.
+        is_whole = is_open_ended(phrase) or is_named(phrase, first.passage.headings[-1])
+        return said if is_whole or self._follows(said, "is", telling=True) > _A_RIVAL else None
 
     def _told(self, likeliest: Sequence[Said]) -> Said | None:
         """Return the sentence that describes what is neither an amount nor a name."""

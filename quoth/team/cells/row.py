@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 from pydantic import JsonValue
 
@@ -10,7 +11,7 @@ from quoth.records.documents import Passage, Snapshot
 from quoth.retrieval.pages import Page, pages_of
 from quoth.retrieval.ranking import Query, rank, shortlist
 from quoth.retrieval.usable import usable
-from quoth.text.terms import coverage
+from quoth.text.terms import STOP_WORDS, coverage, terms, words
 
 _FEW_PASSAGES = 15
 
@@ -66,7 +67,11 @@ class Row:
 
 
 def is_named(label: str, text: str) -> bool:
-    return coverage(label, text) == 1
+    """Whether the text has all its words. A small word counts in its place, as in "Plan A"."""
+    own, said = words(label), words(text)
+    pairs = {pair for pair in pairwise(own) if pair[1] in STOP_WORDS}
+    has_its_words = coverage(label, text) == 1 if terms(label) else bool(own) and own == said
+    return has_its_words and pairs <= set(pairwise(said))
 
 
 def _placed(passage: Passage) -> str:

@@ -10,6 +10,7 @@ import xlsxwriter
 from quoth.sources.extract.formats import Raw
 from quoth.sources.extract.parsing import parse
 from quoth.team.cells import Row
+from quoth.team.cells.columns import Column
 from quoth.team.cells.quoting import quoted_cells
 from quoth.team.cells.row import is_named
 
@@ -121,3 +122,20 @@ def test_a_section_on_something_wider_is_no_answer():
 
 def test_names_that_differ_in_a_small_word_are_kept_apart():
     assert [is_named("Plan A", it) for it in ("Plan A terms", "A guide to Plan B")] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("text", "phrase", "year"),
+    [
+        (
+            "What were total assets at the end of the fiscal year of the report?",
+            "total assets",
+            None,
+        ),
+        ("What was net cash flow in that year?", "net cash flow", None),
+        ("Net sales, 2023 ($m)", "Net sales", 2023),
+        ("How many stores did it have?", "number of stores", None),
+    ],
+)
+def test_a_column_is_read_apart_from_its_time_and_unit(text, phrase, year):
+    assert (Column(text).phrase, Column(text).year) == (phrase, year)

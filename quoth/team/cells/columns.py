@@ -23,10 +23,11 @@ TO_ITS_OWNERS = re.compile(
 _ASKING = re.compile(r"^(?:what|who|which) (?:is|was|are|were) (?:the |its )?(?:\w+['’]s )?", re.I)
 _HOW_MANY = re.compile(r"^how many (.+?)(?: (?:do|does|did|are|were|had)\b.*)?$", re.IGNORECASE)
 _WHEN = re.compile(
-    r"[ ,]*\(?\b(?:(?:for|in|at|as of|during) )?(?:the )?(?:end of (?:the )?)?"
+    r"[ ,]*\(?\b(?:(?:for|in|at|as of|during) )?(?:the |that |this )?(?:end of (?:the )?)?"
     r"(?:(?:latest|last|most recent|current|reported|full|fiscal|financial|reporting)[ -])*"
     r"(?:(?:year|quarter|period)(?:[ -]end)?(?: (?:19|20)\d\d)?|(?:FY ?)?(?:19|20)\d\d)"
-    r"(?: reported| covered)?\)?$",
+    r"(?: reported| covered)?(?: (?:of|by|in) (?:the|this|its) (?:\w+ )?(?:report|filing|document))?"
+    r"\)?$",
     re.IGNORECASE,
 )
 _UNIT = re.compile(r" ?\((?:[^()]*(?:[$€£%]|USD|EUR|GBP|illions?|housands?)[^()]*|loss)\)", re.I)

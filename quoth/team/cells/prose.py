@@ -82,7 +82,9 @@ class ProseReader:
         first, *rest = sorted(own, key=lambda it: it.passage.start + it.answer[0])
         surest = max(own, key=chances.__getitem__)
         if all(_agree(it.text, surest.text) for it in own):
-            return surest
+            # In "223 cases and 184 controls", either figure alone would mislead.
+            is_one_of_several = self.row.is_short and self._spans(surest)[1:]
+            return surest._replace(answer=surest.sentence) if is_one_of_several else surest
         # A text gives the whole before its parts. With a doubt, the reader gets all the sentence.
         is_clear = chances[first] > _BEYOND_DOUBT or all(it.whole == first.whole for it in rest)
         return first._replace(answer=first.sentence) if is_clear else None
@@ -142,7 +144,7 @@ class ProseReader:
         The model would take "followed for 10 years" to give a sample size of 10 years.
         """
         text, at, column = said.whole, said.sentence[0], self.column
-        is_echoed = coverage(column.phrase, _placed(said)) > _MOST_WORDS
+        is_echoed = coverage(column.phrase, text) > _MOST_WORDS
         dates = [(it.start, it.end) for it in dates_in(text, "en")]
         figures = [
             it for it in figures_in(text, "en") if not any(a <= it.start < b for a, b in dates)
@@ -165,7 +167,7 @@ class ProseReader:
         """Whether some of its words are a kind of what is asked, as a trial is of study design."""
         phrase = self.column.phrase.lower()
         pairs = [" ".join(it) for it in pairwise(words(said.whole)) if STOP_WORDS.isdisjoint(it)]
-        return coverage(phrase, _placed(said)) > _MOST_WORDS or any(
+        return any(
             self.column.follows(f"{each.capitalize()}.", f"This is a kind of {phrase}.") > _A_RIVAL
             for each in nearest(phrase, pairs, _SPANS_A_SENTENCE)
         )

@@ -3,13 +3,13 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.browser import audit, press
 from tests.support.chat import ScriptedModel, calls
 from tests.support.judge import judge
 from tests.support.revising import needs, part, revision
 from tests.support.server import Server
 from tests.support.site import TOPIC
 from tests.support.team import MUDFLATS, TURBINES, cites, script
-from tests.web.test_browser import audit, press
 
 PHONE = {"width": 360, "height": 740}
 

@@ -64,9 +64,11 @@ class Conversation:
     @property
     def is_private(self) -> bool:
         """Whether it has met anything that must not shape a web query."""
-        has_notes = any(turn.result.from_notes for turn in self.turns)
-        has_files = any(item.passage.source.private for item in self.cited)
-        return has_notes or has_files or bool(self.report and not self.report.is_public)
+        if self.enquiry.about and not (self.report and self.report.is_public):
+            return True
+        # Research that left no report may have been on named sources alone.
+        has_own = any(turn.result.from_notes or turn.kind != "ask" for turn in self.turns)
+        return has_own or any(item.passage.source.private for item in self.cited)
 
     def shown(self, room: int) -> str:
         """Return it as a model sees it, in about `room` characters."""

@@ -26,8 +26,8 @@ _WHEN = re.compile(
     r"[ ,]*\(?\b(?:(?:for|in|at|as of|during) )?(?:the |that |this )?(?:end of (?:the )?)?"
     r"(?:(?:latest|last|most recent|current|reported|full|fiscal|financial|reporting)[ -])*"
     r"(?:(?:year|quarter|period)(?:[ -]end)?(?: (?:19|20)\d\d)?|(?:FY ?)?(?:19|20)\d\d)"
-    r"(?: reported| covered)?(?: (?:of|by|in) (?:the|this|its) (?:\w+ )?(?:report|filing|document))?"
-    r"\)?$",
+    r"(?: reported| covered)?"
+    r"(?: (?:of|by|in) (?:the|this|its) (?:\w+ )?(?:report|filing|document))?\)?$",
     re.IGNORECASE,
 )
 _UNIT = re.compile(r" ?\((?:[^()]*(?:[$€£%]|USD|EUR|GBP|illions?|housands?)[^()]*|loss)\)", re.I)

@@ -64,9 +64,23 @@ def test_steps_come_whole_and_only_once():
 
 
 def test_a_length_in_the_request_is_kept_to():
-    topic = "Why does the glaze crack when a kiln is opened?"
-    lengths = [len(" ".join(report(topic + it, MANUAL)).split()) for it in ("", " Under 80 words.")]
-    assert lengths[1] <= 80 < lengths[0]
+    def length(limit):
+        return len(
+            " ".join(report(f"Why check the kiln's props and cones? {limit}", MANUAL)).split()
+        )
+
+    assert max(length("Under 140 words."), length("2 bullets max.")) <= 140 < length("")
+
+
+def test_a_long_page_is_not_quoted_on_its_other_subjects():
+    page = snapshot(
+        "Pottery from A to Z",
+        *(heading("Aprons"), "An apron of canvas lasts longer than one of cotton."),
+        *(heading("Cooling"), KILN[1]),
+        *(it for name in ("Wheels", "Wire", "Wax") for it in (heading(name), f"We sell {name}.")),
+    )
+    opening, rest = report("Why does a glaze crack when the kiln is opened?", page)
+    assert "full day" in opening and "We sell" not in rest and "apron" not in rest
 
 
 def test_a_path_is_not_cut_at_its_dots():

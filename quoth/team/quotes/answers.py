@@ -158,7 +158,8 @@ class Answer:
         by_side: dict[frozenset[str], list[Passage]] = {}
         for each in dict.fromkeys((*self.ranking.worth, *self.asked.usable)):
             is_ours = each.source in quoted or self.standing.is_central(each.source)
-            if is_ours and each.source not in self.ranking.superseded:
+            is_current = each.source not in self.ranking.superseded
+            if is_ours and is_current and self.ranking.is_to_the_point(each):
                 by_side.setdefault(frozenset(self.standing.sides_of(each.source)), []).append(each)
         is_narrow = _WANTS_A_FIGURE.search(self.asked.request)
         most = _NEAREST if not self.asked.is_answered else _BEHIND_A_FIGURE if is_narrow else None
@@ -169,8 +170,9 @@ class Answer:
         """Best first."""
         found = dict(each for passage in self._candidates() for each in self._weighed(passage))
         found = {each: odds for each, odds in found.items() if each not in self._parts_of_a_whole}
-        found = {it: found[it] for it in found if self.ranking.may_answer(_placed(it))} or found
-        if any(self._match(each) == 1 and self._wants_a_figure(each.passage) for each in found):
+        found = {it: found[it] for it in found if self.ranking.may_answer(_placed(it))}
+        figures = [each for each in found if self._wants_a_figure(each.passage)]
+        if any(self._match(each) == 1 or each.passage.source.period for each in figures):
             # The judge is taken in by a sentence that has the names, and nothing else asked for.
             found = {each: odds for each, odds in found.items() if self._is_to_the_point(each)}
         return dict(sorted(found.items(), key=lambda each: -each[1]))
@@ -287,7 +289,7 @@ class Answer:
         """Return the things asked for, less the names that only say whose they are."""
         named = {*terms(" ".join((*self.asked.subjects_of(passage.source), *self._sides)))}
         named |= {*terms(passage.source.identity)} if passage.source.period else set()
-        named.add(_TOTAL)
+        named |= {_TOTAL, *terms(" ".join(_WANTS_A_FIGURE.findall(self.asked.request)))}
         listed = facets(self.asked.request) or [self.asked.request]
         bare = (" ".join(w for w in keywords(it) if not named >= {*terms(w)}) for it in listed)
         return list(filter(None, bare)) or [self.asked.request]

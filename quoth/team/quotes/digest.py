@@ -6,7 +6,7 @@ from itertools import groupby
 
 from quoth.document.blocks import Block, Blocks, Heading, Paragraph, all_text
 from quoth.document.report import Section
-from quoth.document.sentence import plain
+from quoth.document.sentence import Span, from_spans, plain
 from quoth.handoffs import Depth, Plan, Question
 from quoth.labels import Labels, labels
 from quoth.records import Record
@@ -27,7 +27,12 @@ _SIZE_BIAS = 0.5
 _WEIGHED = 10
 _FEWEST_WORDS = 20
 _PLEASE = re.compile(r"^(?:(?:Then|Also) )?(?:I need|I want|[Gg]ive me|[Tt]ell me|[Aa]dd) (?=\w)")
-_LENGTH = re.compile(r"(?<![\d,.])(\d{2,4})[ -]?(?:words?\b|Wörter|palabras|mots|字)")
+_A_POINT = 70
+"""Words. A source takes more of them to make a point than a writer would."""
+_LENGTH = re.compile(
+    r"(?<![\d,.])(?:([1-9]\d{1,3})[ -]?(?:words?\b|Wörter|palabras|mots|字)"
+    r"|([1-9]\d?) (?:bullet|sentence)s?\b)"
+)
 
 
 class Digest(Record):
@@ -45,7 +50,8 @@ def digest(topic: str, plan: Plan, shares: Sequence[Sequence[Evidence]], depth: 
     opened = _opened(plan, answers, more=True)
     if not opened.summary or (len(answers) == 1 and answers[0].is_lookup):
         return opened
-    room = min((WORDS[depth], *map(int, _LENGTH.findall(topic))))
+    limits = (int(words or 0) or int(points) * _A_POINT for words, points in _LENGTH.findall(topic))
+    room = min((WORDS[depth], *limits))
     room -= sum(word_count(each.text) for each in all_text(opened.summary))
     room -= word_count(plan.title) + sum(word_count(it.heading) for it in plan.questions)
     words, sections = labels(plan.language), list[tuple[Section, ...]]()
@@ -100,12 +106,13 @@ def _opened(plan: Plan, answers: Sequence[Answer], *, more: bool) -> Digest:
         return Digest(sections=no_sections, missing=tuple(it.question for it in plan.questions))
     found, lacking = list[Block](), list[Block]()
     for question, answer in parts:
-        asked, heading = answer.asked, strong(_heading(question))
+        asked, heading = answer.asked, _heading(question)
         if not answer.opening or (more and not asked.is_answered):
             lack = words.only_near if answer.opening else words.gaps
-            lacking.append(Paragraph((*heading, *plain(lack))))
+            spans = (Span(heading, strong=True), Span(f" {lack}"))
+            lacking.append(Paragraph((from_spans(spans, kind="wording"),)))
         else:
-            found += (*[Paragraph(heading)] * bool(parts[1:]), *_opening(answer, words))
+            found += (*[Paragraph(strong(heading))] * bool(parts[1:]), *_opening(answer, words))
     return Digest(summary=(*found, *lacking), sections=no_sections, missing=missing)
 
 

@@ -21,7 +21,11 @@ _FOR_ITS_OWN_WORDS = 2.0
 _FOR_SHOWING_HOW = 1.5
 _FOR_A_LEAD = 1.5
 _BESIDE_THE_TEXT = 3.0
+_BEARS = -1.0
+_NEAR = -3.0
 
+_SECTIONS = 3
+_ENOUGH = 0.25
 _LEAD_CHARACTERS = 250
 _ROOT = 6
 """Letters. Stemming does not take "diagnosis" and "diagnosed" for one word."""
@@ -60,6 +64,17 @@ class PartRanking:
     def wants_steps(self) -> bool:
         return bool(_WANTS_STEPS.search(self.asked.topic))
 
+    def is_to_the_point(self, passage: Passage) -> bool:
+        """A long page has much on other things. Its best sections are read through, though."""
+        best = [it for it in self.worth if self.asked.bearing.get(it, 0) > _NEAR][:_SECTIONS]
+        sections = {(each.source, each.headings) for each in best}
+        return (
+            (passage.source, passage.headings) in sections
+            or self.asked.bearing.get(passage, _BEARS) > _BEARS
+            or self._echo(f"{' '.join(passage.headings[-1:])} {passage.with_heads()}") >= _ENOUGH
+            or not self._own_words
+        )
+
     def may_answer(self, text: str) -> bool:
         """An item of a list is so short that the judge takes anything on the subject for it."""
         return not (self.asked.is_an_item and self._own_words) or bool(self._echo(text))
@@ -80,15 +95,17 @@ class PartRanking:
         )
 
     def _echo(self, text: str) -> float:
-        has = {term[:_ROOT] for term in terms(text)}
-        return len(self._own_words & has) / (len(self._own_words) or 1)
+        return len(self._own_words & _roots(text)) / (len(self._own_words) or 1)
 
     @cached_property
     def _own_words(self) -> set[str]:
         """The words that tell this part from the topic's subject."""
         about = subject(self.asked.topic, pages_of(self.asked.passages))
-        asked = terms(" ".join(matter(self.asked.request)))
-        return {term[:_ROOT] for term in {*asked} - {*terms(" ".join(about))}}
+        return _roots(" ".join(matter(self.asked.request))) - _roots(" ".join(about))
+
+
+def _roots(text: str) -> set[str]:
+    return {term[:_ROOT] for term in terms(text)}
 
 
 def supersedes(new: Source, old: Source) -> bool:

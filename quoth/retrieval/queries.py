@@ -50,6 +50,8 @@ _OF_FORM = re.compile(
     re.IGNORECASE,
 )
 _BRACKETED = re.compile(r"[(（][^()（）]*[)）]|`[^`]*`")
+_WHOSE = re.compile(r" (?:FY ?)?(?:19|20)\d\d\b")
+"""What follows a name, as in "Harwick 2021 revenue"."""
 _TOKEN = re.compile(r"(?:--?|\.)?\w(?:[\w.+#=-]*[\w+#])?")
 _CONTRACTION = re.compile(r"\b[a-z]{1,8}n['’]t\b|['’](?:s|re|ve|ll|d|m)\b", re.IGNORECASE)
 _YEAR = re.compile(r"(\b(?:since|after|before|until|from|by) )?(?<![\d._$-])((?:19|20)\d\d)(?!\d)")
@@ -208,7 +210,8 @@ def names(text: str) -> list[str]:
 def proper_names(text: str) -> list[str]:
     """Return the names, and the opening word too if it has a capital wherever it stands."""
     first = [word for word in keywords(text)[:1] if text.startswith(word) and word.istitle()]
-    return list(dict.fromkeys((*filter(is_name, first), *names(text))))
+    named = (word for word in first if is_name(word) or _WHOSE.match(text, len(word)))
+    return list(dict.fromkeys((*named, *names(text))))
 
 
 def sure_names(text: str) -> list[str]:

@@ -38,6 +38,7 @@ from quoth.text.terms import CJK, coverage, stem
 _IS_NEAR = -6.0
 _BEARS = -3.0
 _ANSWERS = -1.5
+_WELL = 0.5
 _DESPITE_A_DOUBT = 4.0
 _FOR_ALL_ITS_WORDS = 4.0
 _NEARLY_AS_GOOD = 6.0
@@ -66,6 +67,10 @@ class Asked:
             return bool(self.passages)
         least = _DESPITE_A_DOUBT if self._is_in_doubt else _ANSWERS
         return max(self.bearing.values(), default=least) > least
+
+    @property
+    def is_answered_well(self) -> bool:
+        return self.is_answered and max(self.bearing.values(), default=0) > _WELL
 
     @cached_property
     def is_open_ended(self) -> bool:
@@ -151,7 +156,8 @@ class Asked:
 
     def is_on_subject(self, passage: Passage) -> bool:
         text, source = passage.with_heads(), passage.source
-        if not all(each in f"{passage.place} {text}" for each in _VERSION.findall(self.request)):
+        versions = (rf"[^\W\d] ?{re.escape(it)}(?!\d)" for it in _VERSION.findall(self.request))
+        if not all(re.search(each, f"{passage.place} {text}") for each in versions):
             return False
         is_then = self.is_of_its_time(passage, text) or self.is_of_its_time(
             passage, source.identity
@@ -216,12 +222,13 @@ class Asked:
             return True  # Asked so briefly, anything on the same subject would pass.
         if language_of(self.topic) == "de":
             return False  # Its nouns all look like names, and its compounds like rare words.
-        known = set(map(stem, indexed_words(self._text)))
+        # A word is not vouched for by another product's manual.
+        found = dict.fromkeys((*self.passages, *self.others))
+        text = "\n".join(map(_written, filter(self.is_on_subject, found)))
+        known = set(map(stem, indexed_words(text)))
 
         def is_absent(word: str) -> bool:
-            return not known.issuperset(map(stem, indexed_words(word))) and not _has(
-                self._text, word
-            )
+            return not (known.issuperset(map(stem, indexed_words(word))) or _has(text, word))
 
         asked = respelt(f"{self._first_part} {self.request}", pages_of(self.passages))
         background = names(self.topic.partition(self._first_part or self.topic)[0])
@@ -267,7 +274,8 @@ def _has(text: str, name: str) -> bool:
     """A manual writes `join` under the title `os.path`, and `--[no-]verify` for two options."""
     if is_code(name):
         pieces = re.sub(r"^--(?:no-)?|=.*", "", name.casefold()).split(".")
-        return all(piece in text.casefold() for piece in pieces)
+        before = r"[-\]]" * name.startswith("--")
+        return all(re.search(before + re.escape(piece), text, re.I) for piece in pieces)
     rest = re.escape(name[1:].removesuffix("s")) + (r"s?\b" if len(name) < 5 else "")
     first = f"(?<![a-zA-Z]){re.escape(name[0].upper())}|[/._-]{re.escape(name[0].lower())}"
     return bool(re.search(f"(?:{first})(?i:{rest})", text))

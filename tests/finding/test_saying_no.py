@@ -35,6 +35,8 @@ def test_what_the_passages_speak_to_is_answered(question):
         "Which games controller is best for slow players?",
         "What does the kiln controller's soak_pressure setting do?",
         "kiln controller --fast-ramp",
+        "When should I pass --thick to the controller?",
+        "Pottery 2021 kiln cooling time",
         "How long must a Brenner kiln cool?",
         "怎样申请护照？",
     ],

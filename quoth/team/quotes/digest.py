@@ -102,7 +102,9 @@ def _opened(plan: Plan, answers: Sequence[Answer], *, more: bool) -> Digest:
     words, no_sections = labels(plan.language), ((),) * len(answers)
     parts = [it for it in zip(plan.questions, answers, strict=True) if not it[1].asked.is_remark]
     missing = tuple(question.question for question, answer in parts if not answer.opening)
-    if not any(answer.opening and answer.asked.is_answered for _, answer in parts):
+    # The first part sets the subject. If that is missing, a weak answer to another is chance.
+    answered = [it.asked for _, it in parts if it.opening and it.asked.is_answered]
+    if not any(asked is answers[0].asked or asked.is_answered_well for asked in answered):
         return Digest(sections=no_sections, missing=tuple(it.question for it in plan.questions))
     found, lacking = list[Block](), list[Block]()
     for question, answer in parts:

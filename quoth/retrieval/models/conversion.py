@@ -9,11 +9,13 @@ import sys
 import threading
 from contextlib import chdir
 from pathlib import Path
+from typing import Any
 
 from quoth.retrieval.models.defaults import DEFAULT_MODELS
 from quoth.retrieval.models.preparing import GRAPH, TRACED, VOCABULARY, downloads_for
 
 _SECONDS_TO_ANSWER = 5
+_BLOCKS = "blocks.bin"
 _INT8 = 4  # ONNX Runtime's name for computing in 8 bits
 
 
@@ -49,42 +51,60 @@ def _check_that_hub_answers(name: str, revision: str | None) -> None:
         raise ConnectionError(f"{constants.ENDPOINT} could not be reached.") from error
 
 
-def quantize(folder: Path) -> None:
+def quantize(kind: str, folder: Path) -> None:
+    import onnx
     from onnxruntime.quantization import quantize_dynamic
 
     traced = folder / TRACED
+    # A reranker does as well without blocks, and runs in half the time.
+    finished = _quantize_products_by_block(traced) if kind == "classifier" else {}
     # Weights kept outside the graph are mapped, so those that a run never meets take no memory.
     quantize_dynamic(traced, folder / GRAPH, per_channel=True, use_external_data_format=True)
     for file in folder.glob(f"{TRACED}*"):
         file.unlink()
-    _attach_vocabulary(folder)
+    model = onnx.load(folder / GRAPH, load_external_data=False)
+    for each in [each for each in model.graph.input if each.name in finished]:
+        model.graph.input.remove(each)
+        model.graph.initializer.append(finished[each.name])
+    _attach_vocabulary(model.graph, folder)
+    (folder / GRAPH).write_bytes(model.SerializeToString())
 
 
-def quantize_by_block(path: Path) -> None:
-    """One scale for a whole tensor turns DeBERTa's verdicts into noise: it has huge outliers."""
+def _quantize_products_by_block(path: Path) -> dict[str, Any]:
+    """One scale for a whole tensor turns DeBERTa's verdicts into noise: it has huge outliers.
+
+    Return the weights that are finished. They are left as inputs, which nothing will load or copy.
+    """
     import onnx
     from onnxruntime.quantization import matmul_nbits_quantizer as nbits
 
     blocks = nbits.DefaultWeightOnlyQuantConfig(bits=8, is_symmetric=True, accuracy_level=_INT8)
-    # Each weight is then read only in its turn, from a file that is named relative to the graph.
+    # Each weight is read only in its turn, from a file that is named relative to the graph.
     with chdir(path.parent):
-        graph = onnx.load(path.name, load_external_data=False)
-        quantizer = nbits.MatMulNBitsQuantizer(graph, algo_config=blocks)
-        quantizer.process()
-        onnx.save(graph, path.name, save_as_external_data=True, location=f"{path.name}.blocks")
+        model = onnx.load(path.name, load_external_data=False)
+        nbits.MatMulNBitsQuantizer(model, algo_config=blocks).process()
+        onnx.load_external_data_for_model(model, ".")
+        onnx.save(model, path.name, save_as_external_data=True, location=_BLOCKS)
+    model = onnx.load(path, load_external_data=False)
+    graph = model.graph
+    head = {name for node in graph.node if node.op_type == "Gemm" for name in node.input}
+    finished = {it.name: it for it in graph.initializer if it.external_data and it.name not in head}
+    for name, weight in finished.items():
+        graph.input.append(onnx.helper.make_tensor_value_info(name, weight.data_type, weight.dims))
+        graph.initializer.remove(weight)
+    path.write_bytes(model.SerializeToString())
+    return finished
 
 
-def _attach_vocabulary(folder: Path) -> None:
+def _attach_vocabulary(graph: Any, folder: Path) -> None:
     import onnx
 
-    model = onnx.load(folder / GRAPH, load_external_data=False)
-    table = next(each for each in model.graph.initializer if each.name.endswith(".vocabulary"))
+    table = next(each for each in graph.initializer if each.name.endswith(".vocabulary"))
     table.dims[0] = (folder / VOCABULARY).stat().st_size // table.dims[1]
     table.ClearField("raw_data")
     table.ClearField("external_data")
     table.data_location = onnx.TensorProto.EXTERNAL
     table.external_data.add(key="location", value=VOCABULARY)
-    (folder / GRAPH).write_bytes(model.SerializeToString())
 
 
 def _end_with_parent() -> None:
@@ -98,7 +118,5 @@ if __name__ == "__main__":
     step, kind, name, folder = sys.argv[1:]
     if step == "trace":
         trace(kind, name, Path(folder))
-    elif step == "blocks":
-        quantize_by_block(Path(folder) / TRACED)
     else:
-        quantize(Path(folder))
+        quantize(kind, Path(folder))

@@ -19,6 +19,12 @@ Notify = Callable[[str], None]
 
 GRAPH, TOKENIZER, LABELS = "model.onnx", "tokenizer.json", "labels.json"
 VOCABULARY, TRACED = "vocabulary.bin", "traced.onnx"
+_IN_LITTLE_MEMORY = {
+    # Xet downloads buffer gigabytes, and keep a cache of their own.
+    "HF_HUB_DISABLE_XET": "1",
+    # Otherwise glibc keeps each matrix that was freed, which comes to a gigabyte.
+    "MALLOC_MMAP_THRESHOLD_": "131072",
+}
 
 
 def quietly(message: str) -> None:
@@ -72,8 +78,7 @@ def _convert(kind: Kind, name: str, folder: Path) -> None:
     shutil.rmtree(draft, ignore_errors=True)
     draft.mkdir()
     try:
-        # A reranker does as well without blocks, and runs in half the time.
-        for step in ("trace", *["blocks"] * (kind == "classifier"), "quantize"):
+        for step in ("trace", "quantize"):
             _run_step(step, kind, name, draft)
         draft.rename(folder)
         shutil.rmtree(downloads_for(draft), ignore_errors=True)
@@ -90,8 +95,7 @@ def _run_step(step: str, kind: Kind, name: str, draft: Path) -> None:
         stdin=subprocess.PIPE,  # The step ends when this closes.
         stdout=subprocess.DEVNULL,
         stderr=subprocess.PIPE,
-        # Xet downloads buffer gigabytes, and keep a cache of their own.
-        env=os.environ | {"PYTHONPATH": path, "HF_HUB_DISABLE_XET": "1"},
+        env=os.environ | _IN_LITTLE_MEMORY | {"PYTHONPATH": path},
     ) as process:
         assert process.stderr
         errors = process.stderr.read().decode(errors="replace")

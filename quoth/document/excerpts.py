@@ -18,6 +18,8 @@ def excerpts(evidence: Evidence, claims: Sequence[Sentence]) -> tuple[Bounds, ..
     for claim in claims:
         pointed = [(start, end) for name, start, end in claim.grounds if name == evidence.id]
         spans += pointed or _bearing_on(claim, passage)
+    if spans and evidence.passage.query:  # Only its heads say what a result's figures are.
+        spans.append((0, len(passage.partition("\n")[0])))
     joined: list[Bounds] = []
     for start, end in sorted(spans) or [(0, len(passage))]:
         if joined and not passage[joined[-1][1] : start].strip():

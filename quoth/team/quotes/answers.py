@@ -23,7 +23,7 @@ from quoth.team.quotes.excerpts import (
 from quoth.team.quotes.layout import heading_of
 from quoth.team.quotes.part_ranking import PartRanking, supersedes
 from quoth.team.quotes.standing import Standing
-from quoth.text.terms import coverage, terms
+from quoth.text.terms import coverage, terms, words
 
 _PASSAGES = 5
 _EXCERPTS_A_PASSAGE = 3
@@ -36,7 +36,7 @@ _ROWS = 3
 _NEAREST = 3
 _BEHIND_A_FIGURE = 6
 _TOTAL = "total"
-_LABELLED = 0.7
+_LABELLED = 0.6
 _MUCH = 1.1
 _OF_ITS_PASSAGE = 0.7
 _OF_A_FIGURES_PASSAGE = 0.4
@@ -281,8 +281,9 @@ class Answer:
         wanted = self._items(excerpt.passage)
         if not excerpt.is_row:
             return max(coverage(each, excerpt.text) for each in wanted)
-        # "Total" is the whole of whatever the table is about.
-        exact = coverage(_label(excerpt), " ".join((*wanted, _TOTAL)))
+        # A row that is only "Total" would pass for anything that its caption mentions.
+        label = " ".join(word for word in words(_label(excerpt)) if word != _TOTAL)
+        exact = coverage(label, " ".join(wanted))
         return max(coverage(each, excerpt.reading) for each in wanted) * (1 + exact) / 2
 
     def _items(self, passage: Passage) -> list[str]:

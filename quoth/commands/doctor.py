@@ -17,6 +17,7 @@ from quoth.errors import QuothError
 from quoth.events import Emit, Event, Notice, from_threads, ignore
 from quoth.library import Library
 from quoth.records import Record
+from quoth.retrieval import relevance
 from quoth.retrieval.models.embedder import load_embedder
 from quoth.settings import Settings, read_dotenv
 from quoth.settings.chat import ROLES, Endpoint
@@ -60,6 +61,7 @@ async def examine(
             **await _chat_models(settings, models),
             "search": _search(settings),
             "embedding model": asyncio.to_thread(_embedder, settings, notify),
+            "ranking model": asyncio.to_thread(_ranker, notify),
             "checking model": asyncio.to_thread(_checker, notify),
         }
         return await asyncio.gather(*(_checkup(name, test) for name, test in tests.items()))
@@ -174,6 +176,16 @@ def _embedder(settings: Settings, notify: Callable[[str], None]) -> Found:
     except QuothError as error:
         return "failed", f"{error} QUOTH_EMBEDDING_MODEL names it."
     return "ok", f"{embedder.name} gives {embedder.embed([_QUERY]).shape[1]} dimensions."
+
+
+def _ranker(notify: Callable[[str], None]) -> Found:
+    relevance.load(notify)
+    texts = ["Entry to the museum is free.", "The ferry sails twice a day."]
+    if not (scores := relevance.relevance("What does it cost to visit the museum?", texts)):
+        return "failed", "It cannot be loaded, so ranking goes by keywords. Run `quoth download`."
+    if scores[0] > scores[1]:
+        return "ok", "It tells an answer from other text."
+    return "failed", "It cannot tell an answer from other text. Delete Quoth's cache of models."
 
 
 def _checker(notify: Callable[[str], None]) -> Found:

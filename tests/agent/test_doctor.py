@@ -54,6 +54,12 @@ async def test_each_fault_comes_with_its_remedy(doctor, model, site, workspace, 
         assert remedy.lower() in found[name].lower()
 
 
+async def test_a_ranking_model_that_cannot_be_had_is_a_fault(doctor, monkeypatch):
+    monkeypatch.setattr("quoth.retrieval.relevance._loaded", [None])
+    found = (await doctor())["ranking model"]
+    assert found.startswith("failed") and "quoth download" in found
+
+
 async def test_each_distinct_model_is_tried_and_dropped_tools_are_noticed(doctor, model):
     model.add(
         calls("greet", name="Ada").when(test=lambda request: request.body["model"] == "strong"),

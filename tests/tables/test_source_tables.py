@@ -110,6 +110,11 @@ async def test_a_cited_row_is_shown_under_its_heads(assistant, tmp_path):
     assert (await assistant.verify(result.report)).ok
 
 
+def test_a_period_that_is_asked_for_is_read_from_its_sentence():
+    text = "## Ending\n\nEither party may end this agreement with a notice period of 60 days."
+    assert answers(text.encode(), "a.md", ["Notice period"]) == ["60 days"]
+
+
 def test_a_section_on_something_wider_is_no_answer():
     text = (
         "## Deposit\n\nThe tenant pays a deposit of 900 pounds.\n\n"
@@ -134,6 +139,9 @@ def test_names_that_differ_in_a_small_word_are_kept_apart():
         ),
         ("What was net cash flow in that year?", "net cash flow", None),
         ("Net sales, 2023 ($m)", "Net sales", 2023),
+        ("Revenue for the period", "Revenue", None),
+        ("Notice period", "Notice period", None),
+        ("Base year", "Base year", None),
         ("How many stores did it have?", "number of stores", None),
     ],
 )

@@ -23,7 +23,9 @@ TO_ITS_OWNERS = re.compile(
 _ASKING = re.compile(r"^(?:what|who|which) (?:is|was|are|were) (?:the |its )?(?:\w+['’]s )?", re.I)
 _HOW_MANY = re.compile(r"^how many (.+?)(?: (?:do|does|did|are|were|had)\b.*)?$", re.IGNORECASE)
 _WHEN = re.compile(
-    r"[ ,]*\(?\b(?:(?:for|in|at|as of|during) )?(?:the |that |this )?(?:end of (?:the )?)?"
+    # A bare last word is part of the name, as in "notice period".
+    r"[ ,]*\(?\b(?!(?:year|quarter|period)$)"
+    r"(?:(?:for|in|at|as of|during) )?(?:the |that |this )?(?:end of (?:the )?)?"
     r"(?:(?:latest|last|most recent|current|reported|full|fiscal|financial|reporting)[ -])*"
     r"(?:(?:year|quarter|period)(?:[ -]end)?(?: (?:19|20)\d\d)?|(?:FY ?)?(?:19|20)\d\d)"
     r"(?: reported| covered)?"

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from textwrap import indent
 
-from quoth.document.blocks import Aside, Block, Code, Heading, Listing, Paragraph, Table
+from quoth.document.blocks import Aside, Block, Code, Heading, Listing, Paragraph, Table, all_text
 from quoth.document.sentence import Line, Sentence
 from quoth.text.markup import fence
 
@@ -54,9 +54,14 @@ class MarkdownWriter:
 
 def as_text(blocks: Iterable[Block], cite: Callable[[Sentence], str] = lambda _: "") -> str:
     """Return the blocks for a terminal or another program, by default without citations."""
+    blocks = tuple(blocks)
+    # In a block quote, marks around each sentence would cut one quotation into several.
+    quoted = all_text(it for it in blocks if isinstance(it, Aside) and it.role == "quote")
+    bare = {id(each) for each in quoted if not each.needs_mark}
 
     def sentence(each: Sentence) -> str:
-        return f"{each.marked} {marks}" if (marks := cite(each)) else each.marked
+        text = each.text if id(each) in bare else each.marked
+        return f"{text} {marks}" if (marks := cite(each)) else text
 
     def code(block: Code) -> str:
         warning = f"({block.sentence.standing})" * block.sentence.needs_mark

@@ -1,7 +1,9 @@
 """What quote mode makes of the evidence, as its reader sees it."""
 
+from quoth.document.blocks import Aside, Paragraph
 from quoth.document.markdown import as_text
 from quoth.document.report import with_headings
+from quoth.document.sentence import Sentence, Verdict
 from quoth.sources.extract.document import Piece
 from quoth.team.quotes import digest, plan_from_topic
 from quoth.text.sentences import sentence_spans
@@ -89,3 +91,12 @@ def test_a_path_is_not_cut_at_its_dots():
         "Run git worktree add ../hotfix to begin.",
         "Then go to ../hotfix.",
     ]
+
+
+def test_a_block_quote_reads_as_one_quotation_in_plain_text():
+    texts = ("The tide turns.", "The gates open.")
+    said = Paragraph(
+        tuple(Sentence(text=it, kind="quote", verdict=Verdict.SUPPORTED) for it in texts)
+    )
+    assert as_text([Aside((said,))]) == "> The tide turns. The gates open."
+    assert as_text([said]) == "“The tide turns.” “The gates open.”"

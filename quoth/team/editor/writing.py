@@ -96,7 +96,8 @@ class Writer:
     async def _review(self, draft: Text, reviewer: Reviewer) -> Text:
         if not draft.blocks:
             return draft
-        count = f"{len(list(sentences_of(draft.blocks)))} sentences"
+        length = len(list(sentences_of(draft.blocks)))
+        count = "1 sentence" if length == 1 else f"{length} sentences"
         await self.team.hand(
             "editor", "checker", self.assignment, Draft(blocks=draft.blocks), count
         )

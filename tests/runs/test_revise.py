@@ -272,3 +272,12 @@ async def test_versions_are_listed_compared_and_restored_under_a_new_name(assist
         await assistant.restore_version(report, 0)
     with pytest.raises(UsageError, match="what should change"):
         await assistant.revise(report, " ")
+
+
+async def test_a_passage_that_is_read_again_is_quoted_once(assistant, tmp_path):
+    (memo := tmp_path / "memo.md").write_text(MEMO)
+    report = (await assistant.research(TOPIC, sources=memo, web=True)).report
+    await assistant.revise(report, f"add a section on {SECRET} turbines and birds")
+
+    said = [claim.sentence.text for claim in as_checked(report).claims]
+    assert sum("harm fewer birds" in each for each in said) == 1

@@ -17,9 +17,10 @@ from quoth.document.blocks import Block, Heading, all_text
 from quoth.document.report import Report
 from quoth.document.sentence import plain, text_of
 from quoth.handoffs import FollowUp
+from quoth.records.documents import Passage
 from quoth.records.steps import Shortfall
 from quoth.retrieval.ledger import Ledger
-from quoth.retrieval.pages import pages_of
+from quoth.retrieval.pages import Page, pages_of
 from quoth.retrieval.queries import short_query
 from quoth.retrieval.relevance import relevance
 from quoth.team.quotes import in_full
@@ -139,10 +140,11 @@ class RuleReviser:
         # Only a public report's sources may have a say in the words of a query.
         query = short_query(f"{name} {subject if report.is_public else report.topic}")
         [found] = await self.research.find([FollowUp(question=query, query=query)])
-        told, read = ([item.passage for item in own] for own in (report.cited, report.evidence))
-        pages = pages_of(dict.fromkeys(each for each in (*found, *read) if each not in told))
+        # A ledger knows a passage again when its page has been fetched anew.
+        told, read = Ledger(report.cited), (item.passage for item in report.evidence)
+        pages = pages_of({it.key: it for it in (*read, *found) if it not in told}.values())
         point = Point(with_subject(name, subject), subject, context.library.memory)
-        best = (await asyncio.to_thread(point.passages, pages))[:_QUOTED]
+        best = await asyncio.to_thread(_to_quote, point, pages)
         if not best:
             return Draft(report, (f"Nothing new was found on “{name}”.{self.research.hint}",))
         ledger = Ledger(report.evidence, first=report.next_evidence)
@@ -153,6 +155,14 @@ class RuleReviser:
         below = (Heading(it.line, 3) if isinstance(it, Heading) else it for it in passed)
         body = (*report.body, Heading(plain(name[0].upper() + name[1:])), *below)
         return Draft(report.with_body(body).model_copy(update={"evidence": tuple(ledger)}))
+
+
+def _to_quote(point: Point, pages: list[Page]) -> list[Passage]:
+    """Prose is quoted whole, so it must meet the point as a quote in `ask` must."""
+    best = point.passages(pages)[:_QUOTED]
+    return [
+        it for it in best if it.table or point.is_met_by("\n".join((*it.headings[-1:], it.text)))
+    ]
 
 
 def _headings_like(name: str, report: Report) -> list[int]:

@@ -10,6 +10,7 @@ import typer
 from quoth.cli.common import EXIT_INTERRUPTED, call_quietly, print_json, say, tell
 from quoth.errors import QuothError
 from quoth.text.ages import with_age
+from quoth.text.counts import counted
 
 if TYPE_CHECKING:
     from quoth.assistant import Assistant
@@ -80,7 +81,7 @@ def _summary(result: "Result") -> str:
     lines += (f"{'' if at else 'Notes':8}{note}" for at, note in enumerate(result.notes))
     facts = [result.run, f"{result.seconds:.1f} s", spent(result.usage)]
     if result.reused_sources:
-        facts.append(f"{result.reused_sources} sources known from earlier research")
+        facts.append(f"{counted(result.reused_sources, 'source')} known from earlier research")
     return "\n".join([*lines, f"Run     {', '.join(facts)}"])
 
 
@@ -137,7 +138,7 @@ def spent(usage: "Usage") -> str:
     if not usage.calls:
         return "0 tokens (no chat model was called)"
     price = "price unknown" if usage.cost is None else f"${usage.cost:.3f}"
-    calls = "1 call" if usage.calls == 1 else f"{usage.calls} calls"
+    calls = counted(usage.calls, "call")
     return f"{usage.tokens:,} tokens in {calls}, {price}"
 
 

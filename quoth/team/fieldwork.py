@@ -18,6 +18,7 @@ from quoth.team.reading.named_intake import Intake
 from quoth.team.researcher import research
 from quoth.team.researcher.read_pages import is_too_old
 from quoth.team.web import Web
+from quoth.text.counts import counted
 from quoth.text.language import language_of
 
 _RECALLED = 40
@@ -215,7 +216,9 @@ class Fieldwork:
         )
         found = await self._research(assignment)
         sources = {passage.source.id for passage in found.passages}
-        summary = f"{len(found.passages)} passages from {len(sources)} sources"
+        summary = (
+            f"{counted(len(found.passages), 'passage')} from {counted(len(sources), 'source')}"
+        )
         await self._context.hand("researcher", "editor", name, found, summary)
         return found
 

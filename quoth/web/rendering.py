@@ -14,6 +14,7 @@ from markupsafe import Markup
 from quoth.publish.references import site_of
 from quoth.records import now
 from quoth.text.ages import with_age
+from quoth.text.counts import counted
 from quoth.text.markup import one_line, parser, printable, safe_url
 from quoth.web.wording import as_html
 
@@ -31,10 +32,6 @@ def render(request: Request, template: str, status: int = 200, **values: Any) ->
     waiting = sum(job.status == "waiting" for job in jobs) if csrf else 0
     page = _templates.get_template(template)
     return HTMLResponse(page.render(request=request, csrf=csrf, waiting=waiting, **values), status)
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def clip(value: object, width: int) -> str:
@@ -59,7 +56,7 @@ def _when(time: datetime) -> str:
         return f"{time.day} {time:%b %Y}"
     for length, unit in _AGES:
         if abs(seconds) >= length:
-            age = count(round(abs(seconds) / length), unit)
+            age = counted(round(abs(seconds) / length), unit)
             return f"{age} ago" if seconds > 0 else f"in {age}"
     return "just now"
 
@@ -78,7 +75,7 @@ _templates.filters.update(
     clip=clip,
     duration=_duration,
     in_app=as_html,
-    many=count,
+    many=counted,
     prose=_prose,
     when=_when,
     with_age=with_age,

@@ -22,6 +22,7 @@ from quoth.team.editor.material import Material
 from quoth.team.editor.tools import Help
 from quoth.team.guidance import load_guidance
 from quoth.team.notices import alerted, notices_in
+from quoth.text.counts import counted
 from quoth.text.language import language_of
 
 
@@ -103,7 +104,7 @@ async def _recall(context: RunContext, conversation: Conversation, recall: Recal
         "researcher", "question", "recall", sought, Recalled, lambda: asyncio.to_thread(look)
     )
     for each in recalled.findings:
-        count = f"{len(each.passages)} passages"
+        count = counted(len(each.passages), "passage")
         await context.hand("researcher", "editor", each.assignment, each, count)
     return recalled
 

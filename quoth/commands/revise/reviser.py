@@ -20,6 +20,7 @@ from quoth.retrieval.ledger import Ledger
 from quoth.team.context import RunContext
 from quoth.team.delivery import deliver, sole_writer
 from quoth.team.guidance import load_guidance
+from quoth.text.counts import counted
 
 _UNCHANGED = "The report was not changed."
 
@@ -122,4 +123,4 @@ def _digest(report: Report) -> str:
 
 
 def _counted(done: Revised) -> str:
-    return f"{len(done.changes)} change{'s' * (len(done.changes) != 1)}"
+    return counted(len(done.changes), "change")

@@ -26,6 +26,7 @@ from quoth.team.guidance import Guidance, load_guidance
 from quoth.team.notices import alerted, notices_in
 from quoth.team.roll_call import call_roll
 from quoth.team.web import Web
+from quoth.text.counts import counted
 from quoth.text.language import language_of
 
 _ROWS_WAITING = 8
@@ -139,7 +140,8 @@ class _Tabling:
         await context.once("warm", self._warm)
         await context.hand("editor", "researcher", name, assignment, question.question)
         found = await self._web.research(assignment, context)
-        await context.hand("researcher", "editor", name, found, f"{len(found.passages)} passages")
+        summary = counted(len(found.passages), "passage")
+        await context.hand("researcher", "editor", name, found, summary)
         return found
 
     async def _publish(self, rows: Sequence[FilledRow], skipped: Sequence[Skipped]) -> Result:

@@ -19,6 +19,7 @@ from quoth.handoffs import Draft, Verdicts
 from quoth.records import Record
 from quoth.team.editor.tools import EditorTools
 from quoth.team.roles import Team
+from quoth.text.counts import counted
 
 _NOTHING_TO_SAY = "NONE"
 
@@ -96,8 +97,7 @@ class Writer:
     async def _review(self, draft: Text, reviewer: Reviewer) -> Text:
         if not draft.blocks:
             return draft
-        length = len(list(sentences_of(draft.blocks)))
-        count = "1 sentence" if length == 1 else f"{length} sentences"
+        count = counted(len(list(sentences_of(draft.blocks))), "sentence")
         await self.team.hand(
             "editor", "checker", self.assignment, Draft(blocks=draft.blocks), count
         )

@@ -9,8 +9,9 @@ from typing import Any, NamedTuple
 from quoth.events import Activity
 from quoth.publish.references import site_of
 from quoth.records.steps import Step, Usage
+from quoth.text.counts import counted
 from quoth.web import links
-from quoth.web.rendering import clip, count
+from quoth.web.rendering import clip
 
 _PREPARING = ("plan", "exam")
 _PLANNED = re.compile(r"q([0-9]+)(?:-files)?")
@@ -113,7 +114,9 @@ class _Teller:
             pages = [self._page(url) for url in urls if url in self._titles]
             details = list(_unread(_listed(got, "skipped")))
             if others := len(urls) - len(pages):
-                details.insert(0, f"{count(others, 'page')} with nothing as close to the question")
+                details.insert(
+                    0, f"{counted(others, 'page')} with nothing as close to the question"
+                )
             if step.name != "read" or pages or details or given.get("find"):
                 yield Line(self._did(step, given), tuple(pages), tuple(details))
 
@@ -152,11 +155,11 @@ def _turn(step: Step) -> float:
 def _handed(name: str, text: str, message: dict[str, Any]) -> Line:
     match name:
         case "Plan":
-            return Line(f"Planned {count(len(_listed(message, 'questions')), 'question')}")
+            return Line(f"Planned {counted(len(_listed(message, 'questions')), 'question')}")
         case "Findings":
             passages = [_fields(each) for each in _listed(message, "passages")]
-            sources = count(len({each["source"]["id"] for each in passages}), "source")
-            kept = f"Kept {count(len(passages), 'passage')} from {sources}"
+            sources = counted(len({each["source"]["id"] for each in passages}), "source")
+            kept = f"Kept {counted(len(passages), 'passage')} from {sources}"
             gaps = (f"Found nothing on {_quoted(gap)}." for gap in _listed(message, "gaps"))
             return Line(kept if passages else "Found nothing that answers it", (), tuple(gaps))
         case "Draft":

@@ -19,6 +19,15 @@ def text_of(page):
     return page.read_text(encoding="utf-8")
 
 
+def without_code(page):
+    return re.sub(r"```.*?```", "", text_of(page), flags=re.DOTALL)
+
+
+def anchors_of(page):
+    headings = re.findall(r"^#+ (.+)", without_code(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
 @pytest.mark.parametrize("page", ["commands.md", "settings.md"])
 def test_the_reference_is_current(page):
     assert text_of(DOCS / page) == rewritten(page)
@@ -34,11 +43,20 @@ def test_the_readme_lists_every_page():
     assert [page.name for page in DOCS.glob("*.md") if f"(docs/{page.name})" not in readme] == []
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    prose = re.sub(r"```.*?```|`[^`\n]*`", "", text_of(page), flags=re.DOTALL)
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", prose)
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    def exists(link):
+        name, _, anchor = link.partition("#")
+        target = page.parent / name if name else page
+        return target.exists() and (not anchor or anchor in anchors_of(target))
+
+    links = re.findall(r"\]\((?!https?:)([^)]+)", re.sub(r"`[^`\n]*`", "", without_code(page)))
+    assert [link for link in links if not exists(link)] == []
+
+
+def test_every_part_of_the_editors_card_is_documented():
+    parts = re.findall(r"^## \S+$", text_of(ROOT / "roles/editor.md"), re.MULTILINE)
+    assert parts and [it for it in parts if f"`{it}`" not in text_of(DOCS / "roles.md")] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -14,7 +14,7 @@ from benchmarks.duel.relay import PATIENCE_SECONDS, Json, Relay
 from benchmarks.testbed import Topic, meter, process, score
 from benchmarks.testbed.index import Index
 from benchmarks.testbed.miniweb import MiniWeb
-from quoth.text.terms import CJK
+from quoth.text.language import language_name
 
 WEB, METER, MODEL = 8801, 8802, 8803
 WEB_LATENCY, FIRST_TOKEN, READS_A_SECOND, WRITES_A_SECOND = 0.3, 0.6, 10_000, 60
@@ -56,9 +56,7 @@ def run(
         relay = Relay(MODEL, folder / "calls", replaying=paced)
         for server in (web, pacer, relay):
             threading.Thread(target=server.serve_forever, daemon=True).start()
-        launch = (
-            _peer(topic["topic"]) if system == "peer" else _quoth(topic["topic"], options, home)
-        )
+        launch = _peer(topic) if system == "peer" else _quoth(topic["topic"], options, home)
         ended = process.run(*launch, home)
         records = (each.with_suffix(".md") for each in home.glob("reports/*.json"))
         text = "".join(each.read_text("utf-8") for each in (*home.glob("report.md"), *records))
@@ -89,12 +87,12 @@ def _model() -> dict[str, str]:
     return {"OPENAI_API_KEY": "none", "OPENAI_BASE_URL": f"http://127.0.0.1:{METER}/v1"}
 
 
-def _peer(topic: str) -> tuple[list[str], dict[str, str]]:
+def _peer(topic: Topic) -> tuple[list[str], dict[str, str]]:
     tokenizers = next(_PEER.glob("lib/*/site-packages/litellm/litellm_core_utils/tokenizers"))
-    return [str(_PEER / "bin/python"), "-c", _PEER_DRIVER, topic], _model() | {
+    return [str(_PEER / "bin/python"), "-c", _PEER_DRIVER, topic["topic"]], _model() | {
         "RETRIEVER": "searx",
         "SEARX_URL": f"http://127.0.0.1:{WEB}",
-        "LANGUAGE": "chinese" if CJK.search(topic) else "english",
+        "LANGUAGE": language_name(topic["language"]).lower(),
         "ALLOW_PRIVATE_URLS": "true",
         "TIKTOKEN_CACHE_DIR": str(tokenizers),
         "LANGCHAIN_OPENAI_STREAM_CHUNK_TIMEOUT_S": "0",

@@ -203,6 +203,11 @@ def unsourced_dates(claim: Numbers, evidence: Sequence[Numbers]) -> list[Date]:
     return list({date.start: date for date in claim.dates if date.start not in held}.values())
 
 
+def has_day(stated: Date, evidence: Sequence[Numbers]) -> bool:
+    """Whether the date is there, whole or in its parts."""
+    return _has_date(stated, evidence) or _has_parts(stated, evidence)
+
+
 def _has_date(stated: Date, evidence: Sequence[Numbers]) -> bool:
     """A source often gives the year once, and then days without it."""
     return any(

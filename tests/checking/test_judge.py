@@ -102,6 +102,16 @@ async def test_each_kind_of_sentence_stands_as_what_it_is(
             "E7.1 reasoned = 2019-01-25 - 2018-12-22",
             ("2019-01-25 - 2018-12-22 = 34",),
         ),
+        (
+            "Claims were due by 22 February 2019 [E7].",
+            "E7.1 reasoned = 2018-12-22 + 2 months",
+            ("2018-12-22 + 2 months = 2019-02-22",),
+        ),
+        (
+            "Had it closed on 15 December 2018, notice was due on 17 November [E7].",
+            "E7.1 reasoned = 2018-12-15; 2018-12-15 + 1 year; 2019-12-15 - 1 year - 4 weeks",
+            ("2018-12-15 = 2018-12-15", "2019-12-15 - 1 year - 4 weeks = 2018-11-17"),
+        ),
     ],
 )
 async def test_a_figure_is_in_the_passages_or_worked_out_from_them(review, text, verdict, working):
@@ -117,6 +127,9 @@ async def test_a_figure_is_in_the_passages_or_worked_out_from_them(review, text,
         ("Output falls to 90 km [E1].", "E1.5 supported"),
         ("It was 65% lower [E1].", "E1.5 reasoned = (240-90)/240"),
         ("It was 170 MW lower [E1].", "E1.5 reasoned = 260-90"),
+        ("It was due on 23 February 2019 [E7].", "E7.1 reasoned = 2018-12-22 + 2 months"),
+        ("It closed on 17 December 2018 [E7].", "E7.1 reasoned = 2018-12-17"),
+        ("It closed on 15 August 2018 [E7].", "E7.1 reasoned = 2018-08-15"),
         ("Buy 77 turbines [E1].", "E1.2 advice"),
         ("There are 77 reasons.", "transition"),
         ('It says "the gift shop never closes at five" [E1].', "E1.4 supported"),

@@ -190,8 +190,8 @@ def _verdicts_tool(claims: Sequence[Claim], parts: Parts) -> Tool:
         {2} of E3; R is the request), then its verdict. A ## heading or a table's head needs one
         only if it is wrong.
         "1 E3.2 E5.1-3 supported": they say all of it.
-        "2 E3.2 R reasoned = (80-50)/50; 2020-03-01 + 30": it follows from them. Give the
-        arithmetic that yields each figure or date that they lack, even a supposed 10000.
+        "2 E3.2 R reasoned = (80-50)/50; 2020-03-01 + 8 weeks": it follows from them. Give the
+        arithmetic that yields each figure or date that they lack, even a supposed one.
         "3 advice": a recommendation that none opposes. Point only for a fact that it states, such
         as a symptom or a deadline, and if they lack that fact it is unconfirmed.
         "4 E2.1 example": code whose options and functions they have, everyday ones aside.

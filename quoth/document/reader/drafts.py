@@ -42,6 +42,8 @@ _CITATION = re.compile(
 _CITING_CELL = re.compile(r"(?<=[^\s|]) {0,80}\| ?((?:\[\^\w+\]){1,30}) {0,80}\|")
 """It holds only citations, which belong to the cell before it."""
 _JUDGEMENT = re.compile(r"^(?:\*\*)?(?:my )?judge?ment[:：*]+ *", re.IGNORECASE | re.MULTILINE)
+_BOLD_STEP = re.compile(r"^\*\*(\d{1,2})[.)](?:\*\* | (?=(\S)))", re.MULTILINE)
+"""Its number is the list's, and no figure or sentence of its own."""
 _OPENING_CHARACTERS = 300
 """The language is told from these, so that it does not change while a draft streams."""
 _LONGEST_RANGE = 10
@@ -56,6 +58,7 @@ class _Cited(Footnotes):
 def parse_draft(markdown: str) -> Blocks:
     """Return the draft's blocks. Of its markup, only code and bold survive."""
     text = _JUDGEMENT.sub("", markdown[:MAX_CHARACTERS].replace("<br>", " "))
+    text = _BOLD_STEP.sub(lambda step: f"{step[1]}. {'**' * bool(step[2])}", text)
     text = _CITATION.sub(partial(_as_footnotes, cites_square="[E" in text), text)
     text = sound_bold(_CITING_CELL.sub(r"\1 | |", text))
     words = labels(language_of(text[:_OPENING_CHARACTERS]))

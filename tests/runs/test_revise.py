@@ -281,3 +281,16 @@ async def test_a_passage_that_is_read_again_is_quoted_once(assistant, tmp_path):
 
     said = [claim.sentence.text for claim in as_checked(report).claims]
     assert sum("harm fewer birds" in each for each in said) == 1
+
+
+async def test_a_section_of_that_name_is_added_and_no_table_that_mentions_it(assistant, tmp_path):
+    (guide := tmp_path / "guide.md").write_text(
+        "# Club guide\n\n## Boats\n\nA boat may have up to 12 passengers.\n\n"
+        "## Lockers\n\nEach member gets a key from the warden, and returns it in March.\n\n"
+        "## Duties\n\n| Who | Looks after |\n|---|---|\n| Bosun | Ropes, lockers and paint |\n"
+    )
+    asked = "How many passengers may a boat have?"
+    report = (await assistant.research(asked, sources=guide)).report
+    await assistant.revise(report, "add a section on lockers")
+
+    assert "key from the warden" in text_of(report) and "Bosun" not in text_of(report)

@@ -144,7 +144,7 @@ class RuleReviser:
         told, read = Ledger(report.cited), (item.passage for item in report.evidence)
         pages = pages_of({it.key: it for it in (*read, *found) if it not in told}.values())
         point = Point(with_subject(name, subject), subject, context.library.memory)
-        best = await asyncio.to_thread(_to_quote, point, pages)
+        best = await asyncio.to_thread(_to_quote, name, point, pages, report)
         if not best:
             return Draft(report, (f"Nothing new was found on “{name}”.{self.research.hint}",))
         ledger = Ledger(report.evidence, first=report.next_evidence)
@@ -157,12 +157,27 @@ class RuleReviser:
         return Draft(report.with_body(body).model_copy(update={"evidence": tuple(ledger)}))
 
 
-def _to_quote(point: Point, pages: list[Page]) -> list[Passage]:
-    """Prose is quoted whole, so it must meet the point as a quote in `ask` must."""
-    best = point.passages(pages)[:_QUOTED]
-    return [
-        it for it in best if it.table or point.is_met_by("\n".join((*it.headings[-1:], it.text)))
-    ]
+def _to_quote(name: str, point: Point, pages: list[Page], report: Report) -> list[Passage]:
+    """Return what speaks to the point, or else a section of that name, or else rows of that name.
+
+    A passage is quoted whole, so a word somewhere in it is not enough.
+    """
+    best = point.passages(pages)
+    met = [it for it in best if point.is_met_by("\n".join((*it.headings[-1:], it.text)))]
+    # On any other page, a heading such as "Costs" may be about something else.
+    cited = {item.passage.source.url for item in report.cited}
+    own = (page for page in pages if page.source.private or page.source.url in cited)
+    sections = ([it for it in page.passages if _is_headed(name, it)] for page in own)
+    rows = [it for it in best if it.table and _has_a_row(name, it)]
+    return (met or max(sections, key=len, default=[]) or rows)[:_QUOTED]
+
+
+def _is_headed(name: str, passage: Passage) -> bool:
+    return any(coverage(name, heading) == 1 for heading in passage.headings[-1:])
+
+
+def _has_a_row(name: str, passage: Passage) -> bool:
+    return any(coverage(name, row.partition("\t")[0]) == 1 for row in passage.text.splitlines())
 
 
 def _headings_like(name: str, report: Report) -> list[int]:

@@ -66,7 +66,7 @@ def read_text(path: Path, max_bytes: int = MAX_TEXT_FILE_BYTES) -> str:
     return text
 
 
-def write_atomically(path: Path, content: str | bytes) -> None:
+def write_atomically(path: Path, content: str | bytes, modified_ns: int | None = None) -> None:
     """Replace `path` with `content`, or leave it as it was."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{uuid.uuid4().hex}.tmp")
@@ -77,6 +77,8 @@ def write_atomically(path: Path, content: str | bytes) -> None:
             file.write(content.encode() if isinstance(content, str) else content)
             file.flush()
             os.fsync(file.fileno())
+        if modified_ns is not None:
+            os.utime(draft, ns=(modified_ns, modified_ns))
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)

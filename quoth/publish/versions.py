@@ -1,6 +1,5 @@
 """Writing a report's next version: the user's edits are merged, and the last version is kept."""
 
-import os
 import re
 from codecs import BOM_UTF8
 from collections.abc import Callable, Collection
@@ -19,9 +18,11 @@ from quoth.publish.edits import Edits, Merged, Written
 from quoth.publish.edits.format_1 import FirstLayout
 from quoth.publish.markdown import to_markdown
 from quoth.publish.record import VERDICTS, amend_record, load_record, raw_record, to_json
-from quoth.records import now
+from quoth.records import digest, now
 
 EARLIER = "earlier"
+_COMING = "coming"
+"""Where a record announces the next text, so that a kill cannot make that pass for the user's."""
 _COPY = re.compile(r"(?P<name>.+)-(?P<day>\d{8})(?:-(?P<count>\d{1,6}))?\.md")
 
 
@@ -119,22 +120,27 @@ def _rewrite(report: Report, path: Path) -> Version:
         file = path.read_bytes()
         merged = _merged(report, written, _text_of(file))
         content = _saved_like(file, merged.markdown)
-        earlier = None if content == file == written.markdown.encode() else _keep(path)
+        earlier = None if content == file else _keep(path)
+        if earlier and path.with_suffix(".json").exists():
+            coming = {"file": digest(merged.markdown), "written": merged.written.model_dump()}
+            amend_record(path, **{_COMING: coming})
         if path.read_bytes() == file:  # Otherwise the user has just saved it again.
             break
-    # If the record went first, a kill in between would make the old text pass for the user's.
     write_atomically(path, content)
     _write_record(report, merged.written, path)
     return Version(merged.markdown != merged.written.markdown, earlier, merged.collisions)
 
 
 def _merged(report: Report, written: Written, file: str) -> Merged:
+    text = to_markdown(compose(report))
     if not file.strip() or (file == written.markdown and not written.struck):
-        text = to_markdown(compose(report))
         return Merged(text, Written(markdown=text))
+    if written.merged == (mark := digest(report.run, text)):
+        return Merged(file, written)
     edits = Edits(written, file)
     words, new = labels(report.language), to_markdown(_page_for(edits, report))
-    return edits.merged_with(new, f"**{label(words.changed, words).text}**")
+    merged = edits.merged_with(new, f"**{label(words.changed, words).text}**")
+    return replace(merged, written=merged.written.model_copy(update={"merged": mark}))
 
 
 def _page_for(edits: Edits, report: Report) -> Document:
@@ -168,6 +174,8 @@ def _last_written(path: Path) -> Written:
     if not path.with_suffix(".json").exists():
         return Written(markdown="")  # All of the file is the user's, for all that we know.
     report, record = load_record(path), raw_record(path)
+    if (coming := record.get(_COMING)) and coming["file"] == digest(markdown_of(path)):
+        return Written.model_validate(coming["written"])
     if "written" in record:
         return Written.model_validate(record["written"])
     return Written(markdown=FirstLayout(record, report).markdown())
@@ -210,6 +218,5 @@ def _keep(path: Path) -> Path:
     )
     for suffix in (".json", *(each.suffix for each in FORMATS.values()), ".md"):
         if (file := path.with_suffix(suffix)).exists():
-            write_atomically(copy.with_suffix(suffix), file.read_bytes())
-    os.utime(copy, ns=(saved, saved))
+            write_atomically(copy.with_suffix(suffix), file.read_bytes(), modified_ns=saved)
     return copy

@@ -15,14 +15,15 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Uses signals an
 @pytest.fixture(scope="module")
 def trial(tmp_path_factory):
     with Site() as site, ScriptedModel(copyist(QUESTIONS)) as model:
-        yield Trial(tmp_path_factory.mktemp("undisturbed"), TOPIC, site.url, site.fetched, model)
+        home = tmp_path_factory.mktemp("undisturbed")
+        yield Trial(home, [TOPIC], site.url, site.fetched, model)
 
 
 @pytest.mark.parametrize("seed", [1, 2, 3])
 def test_a_run_killed_at_random_resumes_to_the_undisturbed_one(trial, tmp_path, seed):
     chance = random.Random(seed)
     tries = (
-        trial.stop_and_resume(tmp_path / str(number), kill, *trial.random_moment(chance))
+        trial.stop_and_resume(tmp_path / str(number), kill, trial.random_moment(chance))
         for number in range(8)
     )
     assert next(filter(None, tries)).faults == []

@@ -12,7 +12,7 @@ _PASSAGE = re.compile(r"^\[(E\d+)\] (?:\(.*?\) )?([A-Z][^.\n]{30,300}\.)(?:\s|$)
 
 
 def copyist(questions):
-    """Return a reply to every request of a run whose plan has these questions."""
+    """Return a reply to every request of a run. Research is planned as these questions."""
     return computed(lambda request: _reply(request, questions)).always()
 
 
@@ -33,24 +33,58 @@ def _reply(request, questions):
         return judge()
     if "submit_outline" in request.tools:
         return calls("submit_outline", sections=[each["heading"] for each in questions])
+    if "submit_wordings" in request.tools:
+        return calls("submit_wordings", wordings=[[] for _ in _columns(request)])
+    if "submit_cells" in request.tools:
+        return _cells(request)
+    if "submit_needs" in request.tools:
+        asked = request.last.rpartition("Instruction: add a section on ")[2].strip()
+        return calls("submit_needs", missing=[{"question": f"{asked}?", "query": asked}])
+    if "submit_revision" in request.tools:
+        return _revision(request)
     if "failed their check" in request.text:
         return says("NONE")
-    return _section(request)
+    return says(_section(_PASSAGE.findall(request.text)[:3]) or "NONE")
 
 
 def _research(request, questions):
     """Search once more, so that there is a second turn."""
     if len(request.messages) > 2:
         return calls("submit_findings")
-    own = next(each for each in questions if each["question"] in request.text)
-    return calls("search", query=f"{own['queries'][0]} details")
+    own = [each["queries"][0] for each in questions if each["question"] in request.text]
+    return calls("search", query=f"{(own or questions[0]['queries'])[0]} details")
 
 
-def _section(request):
+def _section(copied):
     """End with an invention, so that there is a repair."""
-    copied = _PASSAGE.findall(request.text)[:3]
     invented = [(name, "It was first described in 1066.") for name, _ in copied[:1]]
-    return says(" ".join(f"{text[:-1]} [{name}]." for name, text in copied + invented) or "NONE")
+    return " ".join(f"{text[:-1]} [{name}]." for name, text in copied + invented)
+
+
+def _columns(request):
+    listed = request.messages[1]["content"].rpartition("Columns:")[2]
+    return re.findall(r"^(\d+)\. ", listed, re.MULTILINE)
+
+
+def _cells(request):
+    """Look once, so that there is a second turn."""
+    if len(request.messages) == 2:
+        return calls("look", find="default")
+    short = (each for each in _PASSAGE.findall(request.text) if len(each[1]) < 300)
+    cells = [
+        {"column": int(number), "text": text, "evidence": [name]}
+        for number, (name, text) in zip(_columns(request), short, strict=False)
+    ]
+    return calls("submit_cells", cells=cells)
+
+
+def _revision(request):
+    """Cut the last part, and add a section of sentences that the report lacks."""
+    evidence, _, report = request.text.partition("The report, titled")
+    new = [each for each in _PASSAGE.findall(evidence) if each[1][:-1] not in report][:3]
+    last = int(re.findall(r"^<(\d+)>$", report, re.MULTILINE)[-1])
+    added = {"after": last, "markdown": f"## More\n\n{_section(new)}"}
+    return calls("submit_revision", replace=[{"parts": [last], "markdown": ""}], insert=[added])
 
 
 def _notes(request):

@@ -8,7 +8,7 @@ from quoth.commands.table.layout import FilledRow, as_table, changed_cells
 from quoth.commands.table.rows import PlannedRow, plan_rows
 from quoth.concurrency import all_of
 from quoth.document.grid import grid_of
-from quoth.document.report import Report
+from quoth.document.report import Change, Report
 from quoth.events import Progress
 from quoth.files import slug
 from quoth.handoffs import Assignment, Cell, Findings, Question, Result, TableBrief
@@ -159,9 +159,18 @@ class _Tabling:
             old = await asyncio.to_thread(record_beside, path)
             earlier = old.rewritten_by(report.run).earlier_runs if old else ()
             report = report.model_copy(update={"alerts": alerts, "earlier_runs": earlier})
+            if old and self._brief.path:
+                told["changes"] = await self._changes(old, report)
             result = await deliver(context, report, path, tuple(formats), ())
-        told["changes"] = changed_cells(old, report) if old and self._brief.path else ()
         return alerted(result.model_copy(update=told), alerts)
+
+    async def _changes(self, old: Report, new: Report) -> tuple[Change, ...]:
+        """They are stored, because a resumed run may find that the old table is its own."""
+        cells = digest(*(each.text for each in new.sentences))
+        return await self._context.step(
+            *("editor", "", "compare_cells", cells, tuple[Change, ...]),
+            lambda: asyncio.sleep(0, changed_cells(old, new)),
+        )
 
     def _path(self) -> Path:
         workspace, brief = self._library.workspace, self._brief

@@ -25,6 +25,8 @@ class Written(Record):
     markdown: str
     struck: tuple[str, ...] = ()
     """Digests of the sentences that the user took out of earlier versions."""
+    merged: str = ""
+    """A digest of the run and its text, so that a resumed run does not merge the same twice."""
 
 
 @dataclass(frozen=True)

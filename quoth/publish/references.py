@@ -138,7 +138,9 @@ def _of_source(
     quotations = sorted(quotations, key=_reading_order)
     source, words = latest(quotations), labels(report.language)
     passages = [it.evidence.passage for it in quotations]
-    places = _page(passages[0], words) or _headings(passages)
+    # Two years' filings may have one title, so each footnote says which this is.
+    period = "" if source.period in source.title else one_line(source.period)
+    places = DOT.join(filter(None, (period, _page(passages[0], words) or _headings(passages))))
     spans = (
         replace(title_of(source), url=safe_url(_address(passages[0]))),
         *([Span(DOT + places)] if places else []),
@@ -197,7 +199,8 @@ def _facts(source: Source, words: Labels, created: datetime | None) -> Iterator[
         yield Span(one_line(", ".join(source.authors[:_MOST_AUTHORS])) + more)
     elif source.publisher not in source.title:
         yield Span(one_line(source.publisher))
-    if published := source.published or source.year:
+    is_periods = source.period_end and source.year == source.period_end.year
+    if published := source.published or (not is_periods and source.year):
         yield Span(words.published.format(date=published))
     if source.doi:
         doi = one_line(source.doi)

@@ -31,7 +31,7 @@ _SPECIAL = re.compile(
 )
 _SPECIAL_IN_PROSE = re.compile(rf"(?!\$\d)(?:{_SPECIAL.pattern})", re.VERBOSE)
 """A dollar sign before a digit closes no formula, so prices can stay as they are written."""
-_OPENS_A_BLOCK = re.compile(r"^(\d{1,9}(?=[.)](?: |$))|(?=[>+=:|]|-(?!\w)))")
+_OPENS_A_BLOCK = re.compile(r"^(\d{1,9}(?=[.)](?: |$))|(?=[>=:|]|[-+](?!\w)))")
 # Viewers link these unasked, whatever is escaped in them. As code they stay inert.
 _ADDRESS = re.compile(
     r"((?:[a-z]{0,12}://|www\.|(?<![\w.+-])[\w.+-]{1,64}@(?=[\w-]+\.\w))"

@@ -95,3 +95,15 @@ def test_sentences_end_by_the_rules_of_the_drafts_language():
 )
 def test_nothing_that_the_writer_said_is_lost(markdown, kept):
     assert read(markdown)[-1] == (kept, "E1")
+
+
+@pytest.mark.parametrize("step", ["**{}. Open it.** Then wait.", "**{}.** Open it. Then wait."])
+def test_a_bold_step_number_belongs_to_a_list(step):
+    (listing,) = parse_draft(f"{step.format(3)}\n\n{step.format(4)}")
+    assert listing.start == 3
+    assert [text_of(item[0].line) for item in listing.items] == ["Open it. Then wait."] * 2
+
+
+def test_words_to_send_stay_set_apart_but_a_cited_passage_is_not_shown_as_a_quotation():
+    blocks = parse_draft("Write:\n\n> Please send my file.\n\n> The gate opens at five [E1].")
+    assert [block.kind for block in blocks] == ["paragraph", "aside", "paragraph"]

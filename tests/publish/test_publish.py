@@ -1,5 +1,5 @@
 import json
-from datetime import timedelta
+from datetime import date, timedelta
 
 import docx
 import lxml.etree
@@ -230,3 +230,14 @@ def test_an_export_never_overwrites_its_report(path):
             export(path, "html", target)
     with pytest.raises(QuothError, match="Cannot write"):
         export(path, "html", path / "inside.html")
+
+
+def test_each_footnote_to_a_filing_gives_its_period_which_is_no_date_of_publication():
+    period = {"period": "year ended June 30, 2023", "period_end": date(2023, 6, 30), "year": 2023}
+    filing = source("filing", "Orrin annual report", **period)
+    cited = [evidence(f"E{n}", filing, "Sales rose.", page=n) for n in (1, 2)]
+    written = report(paragraph(claim("Sales rose.", "E1", "E2")), evidence=tuple(cited))
+    notes = [it for it in to_markdown(compose(written)).splitlines() if it.startswith("[^")]
+    assert [("year ended June 30, 2023" in it, "published" in it) for it in notes] == [
+        (True, False)
+    ] * 2

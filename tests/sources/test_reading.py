@@ -239,3 +239,15 @@ async def test_a_skipped_page_says_whether_it_may_come_back(open_web, site, answ
         read, found = await web.read(f"{site.url}/page"), await web.search("tides", 1)
 
     assert [each.state for each in (*read.skipped, *found.skipped)] == [state, state]
+
+
+@pytest.mark.parametrize(("failures", "read"), [(1, ["/first"]), (9, [])])
+async def test_a_best_result_that_was_unavailable_gets_one_more_try(open_web, site, failures, read):
+    replies = iter([Reply(status=500)] * failures)
+    site.pages["/first"] = lambda request: next(replies, PAGES["/barrage"])
+    site.results = ["/first"]
+    async with open_web() as web:
+        hauls = [await web.search(query, 1) for query in ("tides", "barrage", "estuary")]
+
+    assert [paths(site, haul) for haul in hauls] == [[], read, read]
+    assert site.fetched == ["/first"] * 2

@@ -15,6 +15,7 @@ from quoth.document.blocks import (
     Listing,
     Paragraph,
     Table,
+    all_text,
     revised,
 )
 from quoth.document.page import Footnote
@@ -93,6 +94,8 @@ def _body(blocks: Blocks) -> Iterator[Block]:
         match block:
             case Heading(line) if heads_references(text_of(line)) and _only_list(blocks[at + 1 :]):
                 return
+            case Aside(inner, "quote") if not any(it.evidence for it in all_text(inner)):
+                yield Aside(tuple(_body(inner)))  # Words to send or say, and no source's.
             case Aside(inner):
                 yield from _body(inner)
             case Listing(items):

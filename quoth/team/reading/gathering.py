@@ -46,7 +46,9 @@ class Gathering:
     async def read(self, hits: Sequence[SearchResult]) -> FetchedPages:
         left = dict(enumerate({hit.url: hit for hit in hits}.values()))
         outcomes: dict[int, _Outcome] = {}
-        self._begin(hits[:1])  # It is read whatever the judge says.
+        for best in hits[:1]:  # It is read whatever the judge says.
+            self._pages.forgive(best.url)
+            self._begin([best])
         try:
             while True:
                 self._ranked = await asyncio.to_thread(worth_reading, self._query, left)

@@ -1,7 +1,8 @@
-"""One run's pages: each is asked for at most once, and only if the stored one is not fresh."""
+"""One run's pages: each is fetched once, and only if the stored one is not fresh."""
 
 import asyncio
-from collections import defaultdict
+from collections import Counter, defaultdict
+from contextlib import suppress
 from datetime import UTC, datetime
 from functools import partial
 from hashlib import sha256
@@ -44,6 +45,7 @@ class Pages:
         self._by_id: dict[str, Snapshot] = {}
         self._arriving: set[str] = set()
         self._named: set[str] = set()
+        self._failures = Counter[str]()
 
     async def get(self, hit: SearchResult, on_slow: OnSlow = lambda: None) -> Snapshot:
         """Return the page, or raise `UnreadableError`."""
@@ -62,6 +64,12 @@ class Pages:
         """Return a page that was asked for by itself, which is worth another try if it failed."""
         self._loads.forget_failure(canonical(hit.url))
         return await self.get(hit)
+
+    def forgive(self, url: str) -> None:
+        """Allow a second try for a page that was unavailable, since that may have passed."""
+        with suppress(UnreadableError):
+            if self._failures[canonical(url)] == 1:
+                self._loads.forget_failure(canonical(url))
 
     async def abstract(self, hit: SearchResult) -> Snapshot | None:
         """Return a catalogue's abstract, to stand in for a paper that cannot be read."""
@@ -93,9 +101,16 @@ class Pages:
 
         watcher = asyncio.create_task(pass_on())
         try:
-            return await self._loads.get(url, lambda: self._load(url))
+            return await self._loads.get(url, lambda: self._attempt(url))
         finally:
             await cancel([watcher])
+
+    async def _attempt(self, url: str) -> Snapshot:
+        try:
+            return await self._load(url)
+        except UnavailableError:
+            self._failures[url] += 1
+            raise
 
     async def _load(self, url: str) -> Snapshot:
         stored = await asyncio.to_thread(self._stored, url)

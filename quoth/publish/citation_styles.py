@@ -31,6 +31,7 @@ _SHORT_NAMES = {
     "bluebook": "bluebook-law-review",
     "chicago": "chicago-author-date",
     "harvard": "harvard-cite-them-right",
+    "vancouver": "nlm-citation-sequence",
 }
 # No stored text holds these characters, so a title cannot pass for formatting.
 _ITALIC, _BOLD, _RAISED, _END = "\x01\x02\x03\x04"

@@ -15,6 +15,7 @@ from typing import Literal
 _MARK = b"Written by Quoth: "
 _BLANK = _MARK + b"0" * 32
 _SEAL = re.compile(re.escape(_MARK) + rb"[0-9a-f]{32}")
+_CSL = ".csl.json"
 _OUR_PAGE = b'<meta name="generator" content="Quoth">'
 
 
@@ -24,7 +25,7 @@ def sealed(content: str | bytes, suffix: str) -> bytes:
     if suffix == ".pdf":
         body, keyword, offset = data.rpartition(b"startxref")
         data = b"%b%% %b\n%b%b" % (body, _BLANK, keyword, offset)
-    elif suffix == ".csl.json":  # JSON has no comments, but a CSL item has room for custom data.
+    elif suffix == _CSL:  # JSON has no comments, but a CSL item has room for custom data.
         body, brace, end = data.rpartition(b"\n  }")
         if not brace:
             return data
@@ -48,7 +49,9 @@ def is_replaceable(path: Path) -> bool:
 
 def make_room(path: Path) -> Path:
     """Return `path`, or if writing there would lose the user's work, "NAME (2)" or the like."""
-    numbered = (path.with_stem(f"{path.stem} ({n})") for n in itertools.count(2))
+    suffix = _CSL if path.name.endswith(_CSL) else path.suffix
+    name = path.name.removesuffix(suffix)
+    numbered = (path.with_name(f"{name} ({n}){suffix}") for n in itertools.count(2))
     # A page from before seals may have been edited, but should not stay on as the report's page.
     if _owner(path) == "unsealed page":
         path.rename(next(each for each in numbered if not each.exists()))

@@ -17,17 +17,23 @@ MEMO = f"""# Office move
 {FILLER}
 """
 OLD_PAGE = '<meta name="generator" content="Quoth"><p>An older page.'
+TABLE = "| Office | Month |\n|---|---|\n| Harbour | March[^1] |\n\n"
 TOPIC = "When will the harbour office move to the east quay?"
 
 
 def contents(path):
     """Return all that can be got out of the file."""
-    if path.suffix == ".docx":
+    if path.suffix in (".docx", ".xlsx"):
         with zipfile.ZipFile(path) as package:
             return "".join(package.read(name).decode("latin-1") for name in package.namelist())
     pages = pypdfium2.PdfDocument(path) if path.suffix == ".pdf" else ()
     text = " ".join(page.get_textpage().get_text_range() for page in pages)
     return " ".join(text.split()) + path.read_bytes().decode("latin-1")
+
+
+def with_table(markdown):
+    """A spreadsheet needs one."""
+    return markdown.replace("## Sources", f"{TABLE}## Sources")
 
 
 @pytest.fixture
@@ -44,7 +50,7 @@ async def test_an_export_holds_only_the_quotes_that_the_markdown_holds(report):
     for suffix in (".html", ".docx"):
         beside = contents(report.with_suffix(suffix))
         assert SECRET in beside and "Quillon" not in beside and "confidential" not in beside
-    report.write_text(text.replace(f" {SECRET}.", ""))
+    report.write_text(with_table(text.replace(f" {SECRET}.", "")))
 
     for format in FORMATS:
         held = contents(export(report, format))
@@ -63,7 +69,7 @@ async def test_an_updates_warning_names_a_file_without_its_path(assistant, repor
 
 
 async def test_a_name_that_was_cut_from_the_footnotes_stays_out(report):
-    report.write_text(report.read_text().replace("Office move", "A memo"))
+    report.write_text(with_table(report.read_text().replace("Office move", "A memo")))
 
     for format in FORMATS:
         held = contents(export(report, format))
@@ -72,14 +78,16 @@ async def test_a_name_that_was_cut_from_the_footnotes_stays_out(report):
 
 @pytest.mark.parametrize("format", FORMATS)
 def test_an_export_replaces_only_its_own_unchanged_work(tmp_path, format):
-    (paper := tmp_path / "paper.md").write_text("# Tides\n\nThey [rise](https://example.org/).")
-    (own := paper.with_suffix(FORMATS[format].suffix)).write_text("My own work.")
+    table = "| Tide | Metres |\n|---|---|\n| High | 3 |"
+    paper, suffix = tmp_path / "paper.md", FORMATS[format].suffix
+    paper.write_text(f"# Tides\n\nThey [rise](https://example.org/).\n\n{table}")
+    (own := paper.with_suffix(suffix)).write_text("My own work.")
 
     second = export(paper, format)
-    assert second == own.with_stem("paper (2)") == export(paper, format)
+    assert second == tmp_path / f"paper (2){suffix}" == export(paper, format)
     second.write_bytes(edited := second.read_bytes() + b"\n")
 
-    assert export(paper, format) == own.with_stem("paper (3)")
+    assert export(paper, format) == tmp_path / f"paper (3){suffix}"
     with pytest.raises(UsageError, match="would overwrite"):
         export(paper, format, own)
     assert (own.read_text(), second.read_bytes()) == ("My own work.", edited)

@@ -136,6 +136,4 @@ async def test_resuming_keeps_edits_to_a_report_that_was_already_published(
     report.write_text("My own remarks.")
 
     assert (await assistant.resume()).report == report
-    assert [kept.read_text() for kept in workspace.reports.glob("earlier/*.md")] == [
-        "My own remarks."
-    ]
+    assert report.read_text() == "My own remarks."

@@ -130,8 +130,8 @@ async def test_a_stop_while_writing_is_resumed_without_a_second_revision(
 ):
     whole = getattr(versions, last)
 
-    def dies(*arguments):
-        whole(*arguments)
+    def dies(*arguments, **options):
+        whole(*arguments, **options)
         if written in arguments:
             raise OSError("The power failed.")
 

@@ -154,8 +154,8 @@ async def test_an_update_leaves_out_old_pages_as_its_run_did(assistant, site):
 async def test_a_note_whose_claim_was_removed_is_marked(assistant, site):
     first = await assistant.research(TOPIC)
     said = [each for note in first.notes for each in statements_of(note.read_text())]
-    gone = next(each.text for each in said if each.text in published(first))
-    change(site, next(path for path in site.pages if gone in site.pages[path]), gone, "")
+    (gone,) = (each.text for each in said if "28 percent" in each.text)
+    change(site, "/wildlife", next(it for it in published(first) if "28 percent" in it), "")
 
     await assistant.update(first.report)
 

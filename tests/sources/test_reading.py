@@ -250,4 +250,4 @@ async def test_a_best_result_that_was_unavailable_gets_one_more_try(open_web, si
         hauls = [await web.search(query, 1) for query in ("tides", "barrage", "estuary")]
 
     assert [paths(site, haul) for haul in hauls] == [[], read, read]
-    assert site.fetched == ["/first"] * 2
+    assert site.fetched == {"/first": 2}

@@ -41,7 +41,7 @@ def signed_in(browser, server, url=None):
 def audit(page):
     found = Axe().run(page).response["violations"]
     serious = [each for each in found if each["impact"] in ("serious", "critical")]
-    assert [(each["id"], each["nodes"][0]["html"]) for each in serious] == [], page.url
+    assert not serious, [(page.url, each["id"], each["nodes"][0]["html"]) for each in serious]
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), page.url
 
 

@@ -31,7 +31,7 @@ def test_from_a_topic_through_the_plan_to_a_citation_and_a_follow_up(page, serve
     page.get_by_role("link", name="Read the report").click()
     page.wait_for_load_state()
     expect(page.get_by_role("heading", name=re.compile("maintenance", re.I)).first).to_be_visible()
-    sentence = page.locator(".sentence").first
+    sentence = page.locator(".sentence", has=page.locator(".cite")).first
     sentence.locator(".cite").first.click()
     card = page.get_by_role("dialog")
     expect(card).to_contain_text(sentence.locator(".words").inner_text().strip("“”")[:40])

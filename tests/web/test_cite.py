@@ -17,6 +17,7 @@ PHONE = {"width": 390, "height": 844}
 
 def test_a_pasted_draft_on_a_phone_with_no_chat_model(page, site):
     page.set_viewport_size(PHONE)
+    page.get_by_text("More", exact=True).click()
     page.get_by_role("link", name="Cite").click()
     page.get_by_label("Or paste its text").fill(f"{DRAFT}\nIt says `{MARKUP}` too.")
     page.get_by_label("Use only these sources").fill(f"{site.url}/barrage\n{site.url}/wildlife")

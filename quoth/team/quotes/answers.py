@@ -158,6 +158,9 @@ class Answer:
         by_side: dict[frozenset[str], list[Passage]] = {}
         for each in dict.fromkeys((*self.ranking.worth, *self.asked.usable)):
             is_ours = each.source in quoted or self.standing.is_central(each.source)
+            # Whoever adds their files to the web wants to hear from both.
+            is_other_kind = all(it.private != each.source.private for it in quoted)
+            is_ours |= is_other_kind and self.asked.bearing.get(each, 0) > 0
             is_current = each.source not in self.ranking.superseded
             if is_ours and is_current and self.ranking.is_to_the_point(each):
                 by_side.setdefault(frozenset(self.standing.sides_of(each.source)), []).append(each)

@@ -1,9 +1,11 @@
 """Stop runs of research, table and revise at seeded random moments, and resume each.
 
-Usage: python -m benchmarks.kills [--runs 50] [--seed 1] [--by kill|interrupt|fill_disk] [--only KIND]
+Usage: python -m benchmarks.kills [--runs 50] [--seed 1] [--by kill|interrupt|fill_disk]
+                                  [--only KIND]
 
 A resumed run must leave the report, versions, evidence and notes of an undisturbed one, make only
-the model calls that were not yet stored, and fetch no stored page. The workspace of a failure is kept.
+the model calls that were not yet stored, and fetch no stored page.
+The workspace of a failure is kept.
 """
 
 import argparse

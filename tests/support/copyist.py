@@ -23,28 +23,28 @@ def questions_from(queries):
 def _reply(request, questions):
     if "Reply with: Here." in request.text:
         return says("Here.")
-    if "submit_plan" in request.tools:
-        return calls("submit_plan", title=questions[0]["heading"], questions=questions)
-    if "submit_findings" in request.tools:
-        return _research(request, questions)
-    if "write_note" in request.tools:
-        return _notes(request)
-    if "submit_verdicts" in request.tools:
-        return judge()
-    if "submit_outline" in request.tools:
-        return calls("submit_outline", sections=[each["heading"] for each in questions])
-    if "submit_wordings" in request.tools:
-        return calls("submit_wordings", wordings=[[] for _ in _columns(request)])
-    if "submit_cells" in request.tools:
-        return _cells(request)
-    if "submit_needs" in request.tools:
-        asked = request.last.rpartition("Instruction: add a section on ")[2].strip()
-        return calls("submit_needs", missing=[{"question": f"{asked}?", "query": asked}])
-    if "submit_revision" in request.tools:
-        return _revision(request)
+    headings = [each["heading"] for each in questions]
+    by_tool = {
+        "submit_plan": lambda: calls("submit_plan", title=headings[0], questions=questions),
+        "submit_findings": lambda: _research(request, questions),
+        "write_note": lambda: _notes(request),
+        "submit_verdicts": judge,
+        "submit_outline": lambda: calls("submit_outline", sections=headings),
+        "submit_wordings": lambda: calls("submit_wordings", wordings=[[]] * len(_columns(request))),
+        "submit_cells": lambda: _cells(request),
+        "submit_needs": lambda: _needs(request),
+        "submit_revision": lambda: _revision(request),
+    }
+    if offered := [tool for tool in by_tool if tool in request.tools]:
+        return by_tool[offered[0]]()
     if "failed their check" in request.text:
         return says("NONE")
     return says(_section(_PASSAGE.findall(request.text)[:3]) or "NONE")
+
+
+def _needs(request):
+    asked = request.last.rpartition("Instruction: add a section on ")[2].strip()
+    return calls("submit_needs", missing=[{"question": f"{asked}?", "query": asked}])
 
 
 def _research(request, questions):

@@ -115,6 +115,7 @@ def test_an_upload_and_a_workflow_on_a_phone_in_the_dark(page, researched):
     press(page, "Allow")
     expect(page.locator(".outcome")).to_contain_text("Sent tides")
 
+    page.mouse.move(0, 0)  # Pointing at a note of the graph would dim the others.
     for path in ("/notes", "/graph", "/runs", f"/reports/{researched['report_name']}"):
         page.goto(path)
         audit(page)

@@ -33,7 +33,8 @@ async def exercise(stage):
         await call("submit_ask", QUESTION)
         for method in ("verify", "submit_update", "update"):
             await call(method, stage.report)
-        await call("citations", (await call("cite", stage.draft())).run)
+        await call("citations", cited := (await call("cite", stage.draft())).run)
+        await call("erase_draft", cited)
         await call("conversation", stage.report)
         for method in ("submit_revision", "revise"):
             await call(method, stage.report, "shorter")

@@ -109,6 +109,7 @@ async def _start_runs(call, stage, queue):
     await finish(cited := await call("POST /api/cite", json={"draft": stage.draft().name}))
     for route in ("/cite", "/cite/{run}", "/api/cite/{run}", "/api/cite/{run}/copy"):
         await call(f"GET {route}", cited)
+    await call("DELETE /api/cite/{run}", cited)
     watch = await call("POST /api/watches", json={"flow": FLOW})
     await finish(await call("POST /api/watches/{id}/check", watch))
     await call("DELETE /api/watches/{id}", watch)

@@ -70,6 +70,12 @@ class CitingMethods(RunMethods):
 
         return Citations.of((await self.run(run)).result)
 
+    async def erase_draft(self, run: str) -> None:
+        """Remove for good all runs on this run's draft, and its files in `reports/drafts/`."""
+        from quoth.commands.cite.erasing import erase_draft
+
+        await asyncio.to_thread(erase_draft, self.library, run)
+
     def _cite_request(self, draft: Path, options: CiteOptions) -> CiteRequest:
         """A mistake is caught here, before anything is spent."""
         from quoth.commands.cite.drafts import place_for_copy, read_draft

@@ -6,18 +6,18 @@ import itertools
 import json
 import secrets
 import sqlite3
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from pydantic import JsonValue
 
 from quoth.document.report import Report
-from quoth.errors import NotFoundError, UsageError
+from quoth.errors import ArchiveError, NotFoundError, UsageError
 from quoth.handoffs import INTERRUPTED as INTERRUPTED
 from quoth.handoffs import Result, Status
 from quoth.handoffs import Run as Run
-from quoth.library.archive import Archive, decoding, moment
+from quoth.library.archive import Archive, array, decoding, moment
 from quoth.records import now
 from quoth.records.steps import Journal, Step
 
@@ -77,6 +77,18 @@ class Runs:
             *(origin, limit),
         )
         return [self._run(row) for row in reversed(rows)]
+
+    def on_draft(self, draft: Path) -> builtins.list[Run]:
+        query = "SELECT * FROM runs WHERE kind = 'cite' AND json_extract(input, '$.draft') = ?"
+        return list(map(self._run, self._archive.rows(query, str(draft))))
+
+    def erase(self, ids: Iterable[str]) -> None:
+        """Their journals go with them."""
+        self._archive.change(
+            "DELETE FROM runs WHERE id IN (SELECT value FROM json_each(?))", array(ids)
+        )
+        with suppress(ArchiveError):  # They are deleted all the same, and the log is reused soon.
+            self._archive.scrub()
 
     def latest_unfinished(self) -> Run | None:
         """Return the newest run that has work left and that nobody is working on."""

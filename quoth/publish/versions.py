@@ -81,14 +81,15 @@ def go_back(path: Path, earlier: Path) -> None:
     amend_record(path, earlier_runs=runs)
 
 
-def earlier_versions(path: Path, names: Collection[str]) -> list[Path]:
-    """Return the copies that were kept under any of these names, oldest first."""
+def earlier_versions(path: Path, names: Collection[str] | None = None) -> list[Path]:
+    """Return the copies that were kept under any of these names, or else all, oldest first."""
     folder = path.parent / EARLIER
     files = {each.name for each in folder.iterdir()} if folder.is_dir() else set()
     copies = [
         copy
         for copy in filter(None, map(_COPY.fullmatch, files))
-        if copy["name"] in names and f"{copy[0].removesuffix('.md')}.json" in files
+        if names is None or copy["name"] in names
+        if f"{copy[0].removesuffix('.md')}.json" in files
     ]
     copies.sort(key=lambda it: (it["day"], it["name"] == path.stem, int(it["count"] or 1)))
     return [folder / copy[0] for copy in copies]

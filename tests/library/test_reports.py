@@ -147,6 +147,26 @@ async def test_only_a_deleted_report_is_erased_with_its_versions_and_watch(assis
     assert list(folder.glob("earlier/tides*.md"))
 
 
+async def test_erasing_follows_a_report_through_its_names_and_spares_anothers(assistant, folder):
+    def write(name, run):
+        for title in ("First", "Second"):
+            publish(GULLS.model_copy(update={"run": run, "title": title}), folder / f"{name}.md")
+
+    def rename(old, new):
+        for file in folder.glob(f"{old}.*"):
+            file.rename(file.with_stem(new))
+
+    write("auks", "aaaa")
+    write("terns", "bbbb")
+    rename("terns", "kept")
+    rename("auks", "terns")
+
+    await assistant.delete_report("terns")
+    await assistant.erase_report("terns")
+
+    assert [json.loads(it.read_bytes())["run"] for it in folder.glob("earlier/*.json")] == ["bbbb"]
+
+
 async def test_what_is_elsewhere_or_being_written_is_left_alone(assistant, folder, tmp_path):
     publish(GULLS, tmp_path / "gulls.md")
     with pytest.raises(NotFoundError, match="is not in"):

@@ -6,6 +6,8 @@ import docx
 import pytest
 from playwright.sync_api import expect
 
+from quoth.workspace import Workspace
+from tests.library.test_forget import files_holding
 from tests.support.browser import audit, press
 from tests.support.chat import ScriptedModel
 from tests.support.drafts import DRAFT, ON_THE_WEB, TRUE, UNKNOWN, script
@@ -68,6 +70,23 @@ def test_a_word_draft_with_a_chat_model_and_approved_queries(browser, site, tmp_
         assert [it.author for it in copy.comments] == ["Quoth: supported", "Quoth: no source found"]
         assert server.get("/documents") == []
         page.close()
+
+
+def test_a_deleted_draft_leaves_no_word_behind_and_the_users_own_file_stays(page, server):
+    sent = server.api.post("/api/drafts", files={"file": ("bid.md", b"Xanthippe bid 9 million.")})
+    (own := server.home / "bid.md").write_text("The barrage has 16 turbines.")
+    drafts = [sent.json()["draft"]] * 2 + [own.name]
+    *_, again, other = [server.when(server.post("/cite", draft=it))["run"] for it in drafts]
+    assert files_holding(Workspace(server.home), "Xanthippe")
+
+    page.goto(f"/cite/{again}")
+    page.get_by_role("button", name="Delete").click()
+    page.wait_for_url("**/cite")
+
+    assert not files_holding(Workspace(server.home), "Xanthippe")
+    assert "16 turbines" in server.api.get(f"/api/cite/{other}/copy").text
+    assert server.api.delete(f"/api/cite/{other}").status_code == 204
+    assert own.exists() and not list(server.home.glob("reports/drafts/**/bid*"))
 
 
 @pytest.mark.parametrize(

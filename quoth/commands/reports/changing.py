@@ -10,6 +10,7 @@ from quoth.errors import ConflictError, QuothError, UsageError
 from quoth.library import Library
 from quoth.library.watches import Watches
 from quoth.publish import FORMATS, export, opening
+from quoth.publish.record import raw_record
 from quoth.publish.seal import is_replaceable
 from quoth.publish.versions import change_text, earlier_versions
 from quoth.records.reports import Renamed, ReportSummary
@@ -53,10 +54,9 @@ def move(library: Library, report: str | Path, *, back: bool) -> ReportSummary:
 def erase(library: Library, report: str | Path) -> ReportSummary:
     deleted, in_use = ReportFolder(library, deleted=True), ReportFolder(library)
     with alone(library, path := deleted.named(report)):
-        summary, versions = deleted.summary(path), []
-        # If a new report has taken the name, all else that goes by it is that report's.
+        summary, versions = deleted.summary(path), list(_versions_of(path, in_use))
+        # If a new report has taken the name, the watch is that report's.
         if not in_use.has(path.stem):
-            versions = earlier_versions(in_use.folder / path.name, [path.stem])
             watches = Watches(library.archive, library.runs, has_webhook=False)
             for watch in (each for each in watches.all() if each.report == path.stem):
                 watches.remove(watch.id)
@@ -64,6 +64,28 @@ def erase(library: Library, report: str | Path) -> ReportSummary:
             file.unlink(missing_ok=True)
     deleted.sync()
     return summary
+
+
+def _versions_of(path: Path, in_use: ReportFolder) -> Iterator[Path]:
+    """Names change and are used again, so a version is known by the run that wrote it."""
+    own, as_it_was = _runs_of(path), in_use.folder / path.name
+    others = (it for it in (*in_use.folder.glob("*.md"), *path.parent.glob("*.md")) if it != path)
+    theirs = set(chain.from_iterable(map(_runs_of, others)))
+    named = set() if in_use.has(path.stem) else set(earlier_versions(as_it_was, [path.stem]))
+    for version in earlier_versions(as_it_was):
+        runs = _runs_of(version)
+        is_ours, is_theirs = bool(runs & own), bool(runs & theirs)
+        # A report that was copied shares its runs, and then only the name can tell.
+        if version in named if is_ours == is_theirs else is_ours:
+            yield version
+
+
+def _runs_of(path: Path) -> set[str]:
+    try:
+        record = raw_record(path)
+        return {record["run"], *record.get("earlier_runs", ())}
+    except (QuothError, KeyError, TypeError):
+        return set()
 
 
 def _files_of(path: Path) -> list[Path]:

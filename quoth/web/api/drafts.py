@@ -12,7 +12,7 @@ from quoth.commands.cite.outcome import Citations
 from quoth.commands.options import STYLE_NAME
 from quoth.errors import NotFoundError, UsageError
 from quoth.files import slug
-from quoth.records import Record
+from quoth.records import Record, digest
 from quoth.web import uploads
 from quoth.web.api.reports import download
 from quoth.web.api.runs import SpendingBody
@@ -54,9 +54,12 @@ async def cite(body: CiteBody, served: Served) -> RunState:
     """Queue the search for a draft's sources. Web queries wait in the run's `prompts`."""
     options = cast(CiteOptions, body.model_dump(exclude={"draft"}))
     options["sources"] = await asyncio.to_thread(served.sources, body.sources)
-    options["output"] = served.assistant.workspace.drafts
     draft = await asyncio.to_thread(served.inside, body.draft)
-    await asyncio.to_thread(served.assistant.workspace.drafts.mkdir, parents=True, exist_ok=True)
+    output = served.assistant.workspace.drafts
+    if draft.parent != output:  # Drafts of one name in two folders must not share a copy.
+        output /= digest(str(draft.parent))[:8]
+    options["output"] = output
+    await asyncio.to_thread(output.mkdir, parents=True, exist_ok=True)
     return await served.start(lambda: served.assistant.submit_cite(draft, **options))
 
 
@@ -64,6 +67,12 @@ async def cite(body: CiteBody, served: Served) -> RunState:
 async def citations(run: str, served: Served) -> Citations:
     """Each claim of the draft, with its verdict and its passages."""
     return await served.assistant.citations(run)
+
+
+@router.delete("/cite/{run}", status_code=204)
+async def erase_draft(run: str, served: Served) -> None:
+    """Remove for good all runs on this draft, and its files in `reports/drafts/`."""
+    await served.assistant.erase_draft(run)
 
 
 @router.get("/cite/{run}/copy", response_class=Response)

@@ -82,6 +82,7 @@ def test_a_deleted_draft_leaves_no_word_behind_and_the_users_own_file_stays(page
     page.goto(f"/cite/{again}")
     page.get_by_role("button", name="Delete").click()
     page.wait_for_url("**/cite")
+    assert "cannot be undone" in page.errors.pop()
 
     assert not files_holding(Workspace(server.home), "Xanthippe")
     assert "16 turbines" in server.api.get(f"/api/cite/{other}/copy").text

@@ -68,7 +68,13 @@ class CitingMethods(RunMethods):
         """Return what a run of `cite` found."""
         from quoth.commands.cite.outcome import Citations
 
-        return Citations.of((await self.run(run)).result)
+        stored = await self.run(run)
+        found, request = Citations.of(stored.result), CiteRequest.model_validate(stored.input)
+        # The result says where the files were, and the workspace may have moved since.
+        draft, name = self.workspace.root / request.draft, found.cited_copy.name
+        place = self.workspace.root / (request.output or draft.parent)
+        copy = place if place.name == name and not place.is_dir() else place / name
+        return found.model_copy(update={"report": draft, "cited_copy": copy})
 
     async def erase_draft(self, run: str) -> None:
         """Remove for good all runs on this run's draft, and its files in `reports/drafts/`."""

@@ -1,12 +1,14 @@
 """`cite` from end to end, with a chat model and without."""
 
 import json
+import shutil
 import subprocess
 import sys
 
 import docx
 import pytest
 
+from quoth import Assistant
 from quoth.commands.cite.copies import Wording
 from quoth.commands.cite.statements import Statement
 from quoth.commands.cite.twins import twins
@@ -175,3 +177,18 @@ def test_the_device_passes_no_figure_that_it_cannot_tell_from_the_next():
     assert list(twins(claim, text)) == ["Fines can reach 2% of turnover."]
     found = examined(Statement(claim, claim, "", "", 0, 0, 0, 0, True), [passage])
     assert found.standing == "unfound" and "several such figures" in found.reason
+
+
+@pytest.mark.parametrize("output", ["reports", "reports/sent.md"])
+async def test_a_named_copy_is_found_in_a_copied_workspace(assistant, pages, tmp_path, output):
+    root = assistant.workspace.root
+    assistant.workspace.drafts.mkdir(parents=True)
+    (draft := assistant.workspace.drafts / "memo.md").write_text(TRUE)
+    found = await assistant.cite(draft, sources=pages, output=root / output)
+    assistant.library.close()
+    copy = shutil.copytree(root, tmp_path / "copy")
+
+    async with Assistant(copy) as moved:
+        path = (await moved.citations(found.run)).cited_copy
+
+    assert path.is_file() and path == copy / found.cited_copy.relative_to(root)

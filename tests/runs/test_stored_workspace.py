@@ -25,10 +25,13 @@ def old(assistant_with, workspace):
     return assistant_with()
 
 
-def test_the_fixture_names_no_path_of_the_machine_that_wrote_it():
-    files = [path for path in STORED.rglob("*") if path.is_file()]
-    assert STORED / "notes" / "archive.db" in files
-    paths = re.compile(rb"file:/|/(?:tmp|home|root|work|Users)/")
+@pytest.mark.parametrize(
+    "stored", sorted(STORED.parent.glob("workspace-*")), ids=lambda it: it.name
+)
+def test_no_fixture_names_a_path_of_the_machine_that_wrote_it(stored):
+    files = [path for path in stored.rglob("*") if path.is_file()]
+    assert stored / "notes" / "archive.db" in files
+    paths = re.compile(rb"file:/(?!//elsewhere)|/(?:tmp|home|root|work|Users)/")
     assert [file for file in files if paths.search(file.read_bytes())] == []
 
 

@@ -57,16 +57,10 @@ def _squashed(key: object) -> str:
     return re.sub(r"[\s_-]", "", str(key)).lower()
 
 
-def _names(value: object) -> object:
-    return value.replace(",", " ").split() if isinstance(value, str) else value
-
-
 def _listed(value: object) -> object:
     return value if isinstance(value, list | tuple) else [value]
 
 
-Names = Annotated[tuple[str, ...], BeforeValidator(_names)]
-"""A list, or one line with commas."""
 Texts = Annotated[tuple[str, ...], BeforeValidator(_listed)]
 """A list, or one text."""
 

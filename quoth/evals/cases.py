@@ -5,10 +5,10 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, JsonValue, model_validator
 
-from quoth.definitions import Definition, Names, Texts, read_json, validated
+from quoth.definitions import Definition, Texts, read_json, validated
 from quoth.errors import UsageError
 from quoth.handoffs import Limits
-from quoth.records import Record
+from quoth.records import Names, Record
 
 MAX_CASES = 2000
 

@@ -6,7 +6,8 @@ from urllib.parse import urlsplit
 
 from pydantic import Field, SecretStr, field_validator, model_validator
 
-from quoth.settings.group import CommaSeparated, Group
+from quoth.records import Names
+from quoth.settings.group import Group
 
 WEB_ENGINES = ("searxng", "brave", "tavily", "duckduckgo", "startpage", "yahoo")
 CATALOGS = ("wikipedia", "arxiv", "openalex")
@@ -20,7 +21,7 @@ class SourceSettings(Group):
         alias="QUOTH_SEARXNG_URL",
         description="Search this SearXNG, and no other service unless `QUOTH_SEARCH` names it.",
     )
-    search: CommaSeparated = Field(
+    search: Names = Field(
         (),
         alias="QUOTH_SEARCH",
         description="The only services that receive queries, in the order to try them: "
@@ -45,7 +46,7 @@ class SourceSettings(Group):
         "Wikimedia's sites are told. Wikipedia allows 200 searches a minute with one, "
         "and 10 without.",
     )
-    allow_hosts: CommaSeparated = Field(
+    allow_hosts: Names = Field(
         (), alias="QUOTH_ALLOW_HOSTS", description="Private `host:port` pairs that may be fetched."
     )
 

@@ -6,9 +6,10 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
-from quoth.definitions import Definition, Names, Texts, choices, parse_yaml, stands_for, validated
+from quoth.definitions import Definition, Texts, choices, parse_yaml, stands_for, validated
 from quoth.errors import NotFoundError, UsageError
 from quoth.files import read_text, write_atomically
+from quoth.records import Names
 from quoth.settings.chat import ChatSettings
 from quoth.workspace import Workspace
 

@@ -7,8 +7,9 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from quoth.definitions import Definition, Names, read_json, validated
+from quoth.definitions import Definition, read_json, validated
 from quoth.errors import UsageError
+from quoth.records import Names
 
 _VARIABLE = re.compile(r"\$\{(?:env:)?(\w+)(?::-([^}]*))?\}")
 

@@ -52,7 +52,8 @@ def show_draft(blocks: Iterable[Block], *, numbered: bool = False) -> str:
 
 
 def cited(sentence: Sentence) -> str:
-    names = (BACKGROUND,) if sentence.nature == "background" else sentence.evidence
+    # What a paragraph cites at its end is for all of it, even if its last sentence has no source.
+    names = (BACKGROUND,) * (sentence.nature == "background") + sentence.evidence
     return f"{sentence.text} {''.join(f'[{name}]' for name in names)}".rstrip()
 
 

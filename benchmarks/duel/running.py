@@ -10,7 +10,7 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from benchmarks.duel.relay import PATIENCE_SECONDS, Json, Relay
+from benchmarks.duel.relay import PATIENCE_SECONDS, Json, Relay, readable
 from benchmarks.testbed import Topic, meter, process, score
 from benchmarks.testbed.index import Index
 from benchmarks.testbed.miniweb import MiniWeb
@@ -18,6 +18,7 @@ from quoth.text.language import language_name
 
 WEB, METER, MODEL = 8801, 8802, 8803
 WEB_LATENCY, FIRST_TOKEN, READS_A_SECOND, WRITES_A_SECOND = 0.3, 0.6, 10_000, 60
+_LEAST_CACHED_UNITS = 1024
 
 _CHECKOUT = Path(__file__).parents[2]
 _PEER = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "peer-gpt-researcher"
@@ -63,6 +64,7 @@ def run(
         lines = (f"{seconds:6.2f} {line}" for seconds, line in ended.lines)
         (folder / f"{mode}.log").write_text("".join(lines), "utf-8")
         calls = list(map(json.loads, pacer.log.read_text("utf-8").splitlines()))
+        shutil.copy(pacer.log, folder / f"{mode}.calls.jsonl")
         if not paced:
             (folder / "report.md").write_text(text, "utf-8")
             shutil.copytree(home, folder / "workspace", dirs_exist_ok=True)
@@ -78,9 +80,21 @@ def run(
             "first_text": round(next(first, streamed), 1),
             "after_writing": round(ended.began + ended.wall_seconds - written["end"], 1),
             "inexact": relay.inexact,
+            "cacheable_units": _cacheable_units(calls),
         }
     (folder / f"{mode}.json").write_text(json.dumps(figures))
     return figures
+
+
+def _cacheable_units(calls: Sequence[Json]) -> int:
+    """A provider caches a long beginning that it has read already."""
+    prompts = [(call["start"], readable(call["request"])) for call in calls if call["prompt_units"]]
+    total = 0.0
+    for start, prompt in prompts:
+        read = (earlier for then, earlier in prompts if then + FIRST_TOKEN < start)
+        shared = max((meter.units(os.path.commonprefix([prompt, it])) for it in read), default=0)
+        total += shared if shared >= _LEAST_CACHED_UNITS else 0
+    return round(total)
 
 
 def _model() -> dict[str, str]:

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from quoth.document.blocks import sentences_of
 from quoth.document.reader.drafts import parse_draft
 from quoth.document.sentence import text_of
+from quoth.prompts import show_draft
 
 
 def read(markdown):
@@ -65,6 +66,11 @@ def test_what_no_source_holds_is_background():
         "background",
         (),
     )
+
+
+def test_a_judge_sees_what_a_paragraph_cites_though_it_ends_in_background():
+    draft = "Tides turn. The moon pulls the sea. [B][E8]"
+    assert show_draft(parse_draft(draft)) == draft
 
 
 @given(st.lists(st.sampled_from([*"[]()`*|#-.。\n ", "[E1]", "E2", "Word", "\n\n"])).map("".join))

@@ -93,7 +93,9 @@ async def test_deep_research_revises_its_outline_until_nothing_is_added(assistan
 
     first, second = (each.text for each in model.requests if "submit_outline" in each.tools)
     assert "slate caves" not in first and "slate caves" in second and "outline:\nPower" in second
-    assert "outline:\nPower\nDairy" in next(filter(is_report, model.requests)).text
+    report = next(filter(is_report, model.requests)).text
+    assert "outline:\nPower\nDairy" in report
+    assert "Research added nothing on:\nWhere does Orlen cheese ripen?\n" in report
     assert published(result) == [f"{RIPENS}."]
 
 

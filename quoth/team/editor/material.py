@@ -31,6 +31,8 @@ class Material:
     outline: tuple[str, ...] = ()
     added: tuple[Evidence, ...] = ()
     """What later rounds of research brought."""
+    fruitless: tuple[str, ...] = ()
+    """The questions of those rounds that brought nothing."""
 
     @property
     def evidence(self) -> list[Evidence]:
@@ -72,7 +74,8 @@ class Material:
 
     @property
     def outline_so_far(self) -> str:
-        return "\n".join(("Your outline:", *self.outline)) if self.outline else ""
+        lists = {"Your outline:": self.outline, "Research added nothing on:": self.fruitless}
+        return "\n\n".join("\n".join((head, *lines)) for head, lines in lists.items() if lines)
 
     async def digest(self) -> Digest:
         """Return the report as quote mode would make it. It is made once, and only if asked for."""

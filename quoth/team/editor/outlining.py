@@ -44,8 +44,15 @@ async def follow_findings(material: Material, help: Help, team: Team) -> Materia
         wanted = [each for each in outline.missing if each not in asked]
         found = await all_of(ask(name_of(each), each, private=not brief.web) for each in wanted)
         tools = EditorTools(material, help)
-        added = [item for passages in found for item in tools.take(passages)]
-        material = replace(material, outline=outline.sections, added=(*material.added, *added))
+        taken = list(map(tools.take, found))
+        added = [item for items in taken for item in items]
+        fruitless = (each.question for each, items in zip(wanted, taken, strict=True) if not items)
+        material = replace(
+            material,
+            outline=outline.sections,
+            added=(*material.added, *added),
+            fruitless=(*material.fruitless, *fruitless),
+        )
         asked += wanted
         if not added:
             break

@@ -6,9 +6,10 @@ the same of every reading that the passages allow, and leaves the meaning to who
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 from quoth.checking.dates import Date, dates_in, months_named
 from quoth.checking.figures import Figure, figures_in
@@ -25,7 +26,12 @@ _ROUNDING = Decimal("0.05")
 _SAID_ROUNDING = Decimal("0.12")
 
 
-@dataclass(frozen=True)
+class _Scaled(NamedTuple):
+    figures: list[Figure]
+    values: set[Decimal | None]
+
+
+@dataclass(frozen=True, eq=False)
 class Numbers:
     """The figures and dates of one text."""
 
@@ -35,6 +41,7 @@ class Numbers:
     """The text with its dates blanked out."""
     figures: list[Figure]
     dates: list[Date]
+    _scaled: dict[int, _Scaled] = field(default_factory=dict, init=False)
 
     @cached_property
     def readings(self) -> list[Figure]:
@@ -53,6 +60,17 @@ class Numbers:
         tables = tables_in(with_tabs(self.text), self.language)
         cells = "\n".join(cell.meant for table in tables for cell in table.cells)
         return [*self.readings, *figures_in(cells, self.language), *_misreadings(self)]
+
+    @cached_property
+    def scales(self) -> set[int]:
+        return set(scales_named(self.text, self.language))
+
+    def at_scale(self, size: int) -> _Scaled:
+        """Return its guesses, each once, if its bare figures are in thousands, say."""
+        if size not in self._scaled:
+            figures = {replace(_scaled(it, size), start=0, end=0) for it in self.guesses}
+            self._scaled[size] = _Scaled(list(figures), {it.value for it in figures})
+        return self._scaled[size]
 
     def ways_to_read(self, figure: Figure) -> list[Figure]:
         """A cell's scale is in its heads, as in "Sales ($m): 950". Alone, it may have any."""
@@ -74,23 +92,27 @@ def numbers_in(text: str, language: str) -> Numbers:
 
 def missing_values(claim: Numbers, evidence: Sequence[Numbers]) -> list[Figure | Date]:
     """Return the figures and dates that no passage has in any spelling, sign, scale or rounding."""
-    named = {1, *(size for each in evidence for size in scales_named(each.text, each.language))}
-    known = [guess for source in evidence for guess in source.guesses]
+    named = {1, *(size for each in evidence for size in each.scales)}
     # A table may have been parted from the line that gives its scale.
     unscaled = _USUAL_SCALES if named == {1} and any("\t" in it.text for it in evidence) else ()
 
     def is_there(figure: Figure) -> bool:
-        ways = claim.ways_to_read(figure)
         return any(
-            any(_could_be(way, _scaled(source, size), claim.language) for size in named)
-            or any(way.value == _scaled(source, size).value for size in unscaled if way.value)
-            for way in ways
-            for source in known
+            any(_may_hold(source, size, way, claim.language) for size in named)
+            or any(way.value in source.at_scale(size).values for size in unscaled if way.value)
+            for way in claim.ways_to_read(figure)
+            for source in evidence
         )
 
     figures = (each for each in claim.figures if needs_source(each, claim) and not is_there(each))
     dates = (each for each in unsourced_dates(claim, evidence) if not _has_parts(each, evidence))
     return [*figures, *dates]
+
+
+@lru_cache(maxsize=20_000)
+def _may_hold(source: Numbers, size: int, stated: Figure, language: str) -> bool:
+    """A claim is tried against many sets of the same passages."""
+    return any(_could_be(stated, each, language) for each in source.at_scale(size).figures)
 
 
 def needs_source(figure: Figure, claim: Numbers) -> bool:

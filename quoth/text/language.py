@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from threading import Lock
 from typing import Any
 
 from quoth.errors import UsageError
@@ -17,6 +18,8 @@ _IDENTIFIED = (
 )
 _SURE = 0.7
 
+_loading = Lock()
+
 
 def language_of(text: str) -> str:
     """Return the language's two-letter code. A few words that show nothing count as English."""
@@ -28,7 +31,7 @@ def language_of(text: str) -> str:
         return "ja" if _KANA.search(unspaced) else "ko" if _HANGUL.search(unspaced) else "zh"
     if _is_plainly_english(found):
         return "en"
-    code, confidence = _identifier().classify(sample)
+    code, confidence = identifier().classify(sample)
     foreign_script = sum(not word.isascii() for word in found) > len(found) / 2
     return str(code) if confidence >= _SURE or foreign_script else "en"
 
@@ -56,6 +59,12 @@ def _is_plainly_english(found: list[str]) -> bool:
     """Spare most runs the identifier, whose model takes 100 MB."""
     common = [word for word in found if len(word) > 2 and word in STOP_WORDS and word != "was"]
     return len(common) >= len(found) / 12
+
+
+def identifier() -> Any:
+    """Return the process's one model. Loading it takes a second, so threads take turns."""
+    with _loading:
+        return _identifier()
 
 
 @cache

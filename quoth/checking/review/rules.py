@@ -1,6 +1,7 @@
 """What code has the last word on, whoever judged a sentence: addresses, quotations and figures."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from quoth.checking.dates import Date
 from quoth.checking.exact import language
@@ -12,6 +13,7 @@ from quoth.checking.review.known import Known
 from quoth.checking.review.working import Working
 from quoth.checking.spelling import plain, shown
 
+_plain_source = lru_cache(maxsize=512)(plain)
 _LINK = unconfirmed(Fault.LINK, "It gives a web address. References come only from citations.")
 
 
@@ -22,7 +24,7 @@ class ExactRules:
         self, text: str, known: Known, cited: Sequence[str], expressions: Sequence[str] = ()
     ):
         self._text = plain(text)
-        self._sources = [plain(each) for each in (*known.texts(cited), known.request)]
+        self._sources = list(map(_plain_source, (*known.texts(cited), known.request)))
         pages = (f"p. {it.passage.page}" for it in known.evidence(cited) if it.passage.page)
         given = list(map(_numbers, (*self._sources, *pages)))
         working = Working([*known.expressions(cited), *expressions], given)

@@ -39,11 +39,14 @@ class Known:
         last = max((at + 1 for at, it in enumerate(self.calculations) if it.id in ids), default=0)
         return [each.expression for each in self.calculations[:last]]
 
+    def nearest(self, text: str) -> dict[str, float]:
+        """Return each passage's share of the words of `text`, best first."""
+        shares = {item.id: coverage(text, placed(item)) for item in self.ledger}
+        return dict(sorted(shares.items(), key=lambda it: -it[1]))
+
     def related(self, text: str) -> list[str]:
         """Return the ids of the passages that have much in common with `text`, best first."""
-        shares = {item.id: coverage(text, placed(item)) for item in self.ledger}
-        ranked = sorted(shares, key=lambda cited: -shares[cited])
-        return [cited for cited in ranked if shares[cited] >= _RELATED]
+        return [cited for cited, share in self.nearest(text).items() if share >= _RELATED]
 
     def before(self, ids: Iterable[str]) -> list[str]:
         """Return the passage above each, which may hold the number of its clause or section."""

@@ -1,4 +1,4 @@
-"""The editor's one chance to mend what failed, with the paragraph and all the evidence in view."""
+"""The editor's one chance to mend what failed, with the paragraph and its evidence in view."""
 
 import re
 from collections.abc import Sequence
@@ -15,9 +15,11 @@ from quoth.document.claims import Claim
 from quoth.document.reader.drafts import parse_draft
 from quoth.document.sentence import Line, wording
 from quoth.prompts import show_draft, show_evidence, within
+from quoth.retrieval.selection import in_turn
 
 _TOKENS_A_REPAIR = 200
 _CARD_TOKENS = 600
+_UNCITED_TOKENS = 1500
 _REQUEST_CHARACTERS = 2000
 _NUMBER = re.compile(r"^[^\w\n]{0,3}(\d{1,3})(?:>|[.):、])[*:]{0,2}\s", re.MULTILINE)
 _HOW = "Reply with a line for each fault: its <number>, then what takes its place, or NONE."
@@ -41,8 +43,9 @@ async def repairs(
     max_output = _TOKENS_A_REPAIR * len(failed) + count_tokens(ask) // 2
     room = await roles.context_tokens("editor") * 4 // 5 - _CARD_TOKENS - max_output
     cited = known.ids(name for case in cases for name in case.claim.cited)
-    nearest = known.evidence(dict.fromkeys((*cited, *known.everything)))
-    fitting = within(nearest, room - count_tokens(request + ask))
+    likely = in_turn(*(known.nearest(case.claim.statement) for case in failed.values()))
+    others = within(known.evidence(it for it in likely if it not in cited), _UNCITED_TOKENS)
+    fitting = within((*known.evidence(cited), *others), room - count_tokens(request + ask))
     evidence = show_evidence(item for item in known.ledger if item in fitting)
     task = Task(
         *("editor", assignment, f"{request}\n\n{evidence}\n\n{ask}"),

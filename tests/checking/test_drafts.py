@@ -68,6 +68,19 @@ def test_what_no_source_holds_is_background():
     )
 
 
+def test_a_label_that_sets_the_writers_view_apart_is_kept():
+    assert read("**My judgement:** the trend is flattered.") == [
+        ("My judgement: the trend is flattered.",)
+    ]
+
+
+def test_code_belongs_to_the_step_that_leads_in_to_it():
+    loose = "1. Stop it.\n2. Then run: [E1]\n\n```sh\nmake\n```\n\n3. Start it.\n\n```sh\nls\n```"
+    first, last, code = parse_draft(loose)
+    assert [len(item) for item in (*first.items, *last.items)] == [1, 2, 1]
+    assert (first.items[1][1].sentence.text, last.start, code.sentence.text) == ("make", 3, "ls")
+
+
 def test_a_judge_sees_what_a_paragraph_cites_though_it_ends_in_background():
     draft = "Tides turn. The moon pulls the sea. [B][E8]"
     assert show_draft(parse_draft(draft)) == draft

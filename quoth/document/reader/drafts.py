@@ -18,6 +18,7 @@ from quoth.document.blocks import (
     all_text,
     revised,
 )
+from quoth.document.claims import is_lead_in
 from quoth.document.page import Footnote
 from quoth.document.reader.blocks import BlockReader
 from quoth.document.reader.footnotes import Footnotes
@@ -42,7 +43,6 @@ _CITATION = re.compile(
 )
 _CITING_CELL = re.compile(r"(?<=[^\s|]) {0,80}\| ?((?:\[\^\w+\]){1,30}) {0,80}\|")
 """It holds only citations, which belong to the cell before it."""
-_JUDGEMENT = re.compile(r"^(?:\*\*)?(?:my )?judge?ment[:：*]+ *", re.IGNORECASE | re.MULTILINE)
 _BOLD_STEP = re.compile(r"^\*\*(\d{1,2})[.)](?:\*\* | (?=(\S)))", re.MULTILINE)
 """Its number is the list's, and no figure or sentence of its own."""
 _OPENING_CHARACTERS = 300
@@ -58,7 +58,7 @@ class _Cited(Footnotes):
 
 def parse_draft(markdown: str) -> Blocks:
     """Return the draft's blocks. Of its markup, only code and bold survive."""
-    text = _JUDGEMENT.sub("", markdown[:MAX_CHARACTERS].replace("<br>", " "))
+    text = markdown[:MAX_CHARACTERS].replace("<br>", " ")
     text = _BOLD_STEP.sub(lambda step: f"{step[1]}. {'**' * bool(step[2])}", text)
     text = _CITATION.sub(partial(_as_footnotes, cites_square="[E" in text), text)
     text = sound_bold(_CITING_CELL.sub(r"\1 | |", text))
@@ -68,7 +68,7 @@ def parse_draft(markdown: str) -> Blocks:
     except UsageError:
         return ()
     blocks = BlockReader(SentenceReader(None, _Cited({}, ()), words), (), words).read(tree)
-    return revised(_body(blocks), _drafted)
+    return revised(_body(_code_in_steps(blocks)), _drafted)
 
 
 def _as_footnotes(found: re.Match[str], *, cites_square: bool) -> str:
@@ -82,6 +82,20 @@ def _as_footnotes(found: re.Match[str], *, cites_square: bool) -> str:
         for number in range(int(first), min(int(last or first), int(first) + _LONGEST_RANGE) + 1)
     ]
     return "".join(f"[^{name}]" for name in ids or [BACKGROUND])
+
+
+def _code_in_steps(blocks: Blocks) -> Blocks:
+    """Writers seldom indent the code that a list's last item leads in to."""
+    kept: list[Block] = []
+    for block in blocks:
+        match kept[-1:], block:
+            case [Listing((*earlier, (*rest, Paragraph(line) as last))) as steps], Code() if (
+                is_lead_in(text_of(line))
+            ):
+                kept[-1] = replace(steps, items=(*earlier, (*rest, last, block)))
+            case _:
+                kept.append(block)
+    return tuple(kept)
 
 
 def _body(blocks: Blocks) -> Iterator[Block]:

@@ -91,15 +91,18 @@ class ReadPages:
             self._ranked = len(self.visits), await self.skim(pages, await self._queries(pages))
         return self._ranked[1]
 
-    async def final(self) -> list[Passage]:
-        """Have the judge read the best. Those come whole, and in every edition."""
+    async def final(self, *, judged: bool) -> list[Passage]:
+        """Rank all, with the judge or without. The best come whole, and in every edition."""
         pages = await self._pool(self.recalled)
         queries, topic = await self._queries(pages), without_remarks(self.assignment.topic)
         entire = [
             query._replace(stress=request(topic)) for query in queries[1:] if query.text == topic
         ]
-        favour = await asyncio.to_thread(favoured, pages, entire[0]) if entire else {}
-        ranked = [it.passage for it in await asyncio.to_thread(rank, pages, queries, topic, favour)]
+        favour = await asyncio.to_thread(favoured, pages, entire[0]) if entire and judged else {}
+        order = rank if judged else shortlist
+        ranked = [
+            it.passage for it in await asyncio.to_thread(order, pages, queries, topic, favour)
+        ]
         read = [passage for page in pages for passage in page.passages]
         first = (
             it

@@ -107,7 +107,8 @@ class ResearchTools:
         # What the model looked for itself counts as chosen, for it may not wait to see it.
         sought = (it for shown in previews.latest[self.opened :] for it in shown[:_KEPT_OF_A_VISIT])
         chosen = dict.fromkeys((*previews.passages(best), *filter(stands, sought)))
-        standing = filter(stands, await self.pages.final())
+        # Where a model has chosen, the judge would only order the rest, for seconds.
+        standing = filter(stands, await self.pages.final(judged=not previews.passages(best)))
         trusted = {passage.source.url for passage in chosen}
         ranked = (
             passage

@@ -29,6 +29,7 @@ def isolated_settings(monkeypatch, tmp_path):
 def no_indexing(monkeypatch):
     """Writing Chroma after each of hundreds of runs would add minutes. See test_chroma.py."""
     monkeypatch.setattr(Library, "index_soon", lambda library, result: None)
+    monkeypatch.setattr(Library, "index_ahead", lambda library, read, cited: None)
 
 
 @pytest.fixture

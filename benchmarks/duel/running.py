@@ -92,7 +92,8 @@ def _cacheable_units(calls: Sequence[Json]) -> int:
     total = 0.0
     for start, prompt in prompts:
         read = (earlier for then, earlier in prompts if then + FIRST_TOKEN < start)
-        shared = max((meter.units(os.path.commonprefix([prompt, it])) for it in read), default=0)
+        same = (os.path.commonprefix([prompt, it]) for it in read)  # noqa: RUF071 (Not paths.)
+        shared = max(map(meter.units, same), default=0)
         total += shared if shared >= _LEAST_CACHED_UNITS else 0
     return round(total)
 

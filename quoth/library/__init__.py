@@ -2,6 +2,7 @@
 
 import logging
 import threading
+from collections.abc import Iterable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -15,6 +16,7 @@ from quoth.library.notes import Notes
 from quoth.library.runs import Runs
 from quoth.library.snapshots import Snapshots
 from quoth.library.sources import Sources
+from quoth.records.documents import Passage
 from quoth.records.notes import Forgotten, Restored
 from quoth.settings.memory import MemorySettings
 from quoth.workspace import Workspace
@@ -48,6 +50,10 @@ class Library:
         with self._lock:
             self._memory = self._memory or Memory(self.archive, self._settings)
             return self._memory
+
+    def index_ahead(self, read: Iterable[Passage], cited: Iterable[Passage]) -> None:
+        """Do the slow part of filing a report while a model writes it and the cores are idle."""
+        self._indexing = [self._indexer.submit(lambda: self.memory.prepare(read, cited))]
 
     def index_soon(self, result: Result) -> None:
         """Put what a run has filed and cited in Chroma, while its caller reads the result."""

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
+from functools import partial
 
 from quoth.checking.review.gate import Gate
 from quoth.checking.review.known import Known
@@ -31,6 +32,7 @@ from quoth.team.note_taker import NoteTaker
 from quoth.team.note_taker.completing import completed
 from quoth.team.notices import alerted, notices_in
 from quoth.team.roll_call import call_roll
+from quoth.text.language import identifier
 
 _SKIPPED_SHOWN = 10
 _NOTHING_FOUND = (
@@ -80,10 +82,13 @@ class Coordinator:
     ) -> Result:
         gaps = [gap for found in findings for gap in found.gaps]
         async with together() as start:
+            if self._context.has_model("editor"):
+                start(asyncio.to_thread(identifier))  # Or the first check would wait for it.
             noting = start(NoteTaker(material, self._library.notes, self._context).take_notes())
             snapshots, filler = self._library.snapshots, Filler(fieldwork.language, self._context)
             comparer = Comparer(material.plan.title, filler, snapshots, fieldwork.follow_up)
-            help = Help(snapshots, fieldwork.follow_up, comparer=comparer)
+            on_cited = partial(self._library.index_ahead, [it.passage for it in material.evidence])
+            help = Help(snapshots, fieldwork.follow_up, comparer=comparer, on_cited=on_cited)
             manuscript = await Editor(material, help, self._context).write(gaps)
         if not (manuscript.sections or manuscript.summary):
             return self._nothing_found(fieldwork)

@@ -10,14 +10,14 @@ from typing import Literal
 from quoth.errors import QuothError, UsageError
 from quoth.events import Emit, Progress, as_notices, ignore
 from quoth.library.archive import Archive, array
-from quoth.library.memory.chroma import ChromaIndex
+from quoth.library.memory.chroma import ChromaIndex, chroma_loads
 from quoth.library.memory.documents import best_documents
 from quoth.library.memory.entries import Entries, Priority, passage_of
 from quoth.library.memory.fusion import Found, fuse, judged
 from quoth.library.memory.hits import hits
 from quoth.library.memory.keywords import KeywordQuery
 from quoth.library.memory.scope import WITH_SOURCES, Scope
-from quoth.library.memory.vectors import Vectors
+from quoth.library.memory.vectors import Vectors, vector_of
 from quoth.library.notes.mirror import Mirror
 from quoth.library.notes.store import NoteStore
 from quoth.library.snapshots import Snapshots
@@ -25,6 +25,7 @@ from quoth.records.documents import Passage, Snapshot
 from quoth.records.notes import Hit, HitKind
 from quoth.retrieval.models.embedder import Embedder, load_embedder
 from quoth.retrieval.models.onnx_model import Floats
+from quoth.retrieval.models.preparing import folder_of
 from quoth.settings.memory import MemorySettings
 
 MAX_QUERY_CHARACTERS = 10_000
@@ -107,6 +108,16 @@ class Memory:
         with self._archive.writing():
             for passage in useful:
                 self._entries.want(passage.source.id, passage.start, passage.end, priority)
+
+    def prepare(self, read: Iterable[Passage], cited: Iterable[Passage]) -> None:
+        """Make `remember` and `take_in` quick. Downloads, and telling of faults, are theirs."""
+        for url in {passage.source.url for passage in read}:
+            self._entries.refresh_source(url)
+        if folder_of("embedding", self._model).is_dir():
+            embedder = load_embedder(self._model)
+            for passage in cited:
+                vector_of(embedder, passage.place, passage.text)  # The embedder remembers it.
+        chroma_loads()
 
     def take_in(self, run: str, cited: Iterable[Passage]) -> None:
         """Put a run's notes and cited passages in Chroma. Whatever else waits may go on waiting."""

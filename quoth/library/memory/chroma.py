@@ -89,7 +89,7 @@ _client_of = cache(_Client)
 
 
 @cache
-def _chroma_loads() -> bool:
+def chroma_loads() -> bool:
     """Chroma reads `.env` in the current folder as it is imported, and may choke on it.
 
     Recall is then exact, and slower in a large archive.
@@ -111,7 +111,7 @@ class ChromaIndex:
 
     def nearest(self, query: Floats, limit: int) -> list[int]:
         """Return the nearest entries, and with them all that are too new to be in the index."""
-        if not (self._archive.is_writable and _chroma_loads()):
+        if not (self._archive.is_writable and chroma_loads()):
             return self._vectors.changed_after(0)
         with self._locked():
             state = self._state()
@@ -122,7 +122,7 @@ class ChromaIndex:
 
     def catch_up(self) -> bool:
         """Take in a batch of the archive's changes, and say whether there were any."""
-        if not self._lag(self._state()) or not _chroma_loads():
+        if not self._lag(self._state()) or not chroma_loads():
             return False
         with self._locked():
             state = self._state()

@@ -73,7 +73,7 @@ class Vectors:
             AND wanted >= ? ORDER BY wanted DESC, id DESC LIMIT ?""",
             *(*parameters, least, limit),
         )
-        vectors = np.array([_vector(embedder, row["place"], row["text"]) for row in rows])
+        vectors = np.array([vector_of(embedder, row["place"], row["text"]) for row in rows])
         return len(rows) if rows and self.put([row["id"] for row in rows], vectors, embedder) else 0
 
     def put(self, entries: Sequence[int], vectors: Floats, embedder: Embedder) -> bool:
@@ -140,7 +140,7 @@ class Vectors:
         return self._archive.fact("embedding model") == _model(embedder)
 
 
-def _vector(embedder: Embedder, place: str, text: str) -> Floats:
+def vector_of(embedder: Embedder, place: str, text: str) -> Floats:
     """Average over a few sentences at a time. A model reads only so far, and blurs long text."""
     windows: list[Bounds] = []
     for start, end in sentence_spans(text):

@@ -1,6 +1,6 @@
 """The evidence that one writer has, and the tools with which it adds to it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from typing import Annotated
@@ -48,6 +48,8 @@ class Help:
     ask_researcher: AskResearcher | None = None
     calculates: bool = True
     comparer: Comparer | None = None
+    on_cited: Callable[[Sequence[Passage]], None] = lambda passages: None
+    """Hears what a paragraph rests on, as soon as it has passed its check."""
 
 
 class EditorTools:
@@ -127,6 +129,9 @@ class EditorTools:
             self.calculations.append(result.model_copy(update={"id": name}))
             return f"[{name}] {result.expression} = {result.result}"
         return result.isoformat()
+
+    def tell_cited(self, ids: Iterable[str]) -> None:
+        self._help.on_cited([item.passage for item in self.known.evidence(ids)])
 
     def take(self, passages: Sequence[Passage]) -> list[Evidence]:
         room = min(_PASSAGES_A_CALL, self._most - len(self.ledger))

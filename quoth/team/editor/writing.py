@@ -109,6 +109,7 @@ class Writer:
     def _tell(self, blocks: Blocks) -> None:
         for block in Gate(self.tools.known).blocks(_untitled(blocks)):
             self.team.emit(Drafted(assignment=self.assignment, text=as_text([block])))
+        self.tools.tell_cited(name for each in sentences_of(blocks) for name in each.evidence)
 
 
 def _untitled(blocks: Blocks) -> Blocks:

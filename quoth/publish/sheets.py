@@ -158,7 +158,7 @@ def _rows(table: Table, notes: dict[int, Footnote], document: Document) -> Itera
         citations = (
             citation
             for sentence in line
-            if (sentence.evidence or sentence.citations) and (citer := citing[id(sentence)])
+            if _is_sourced(sentence) and (citer := citing[id(sentence)])
             for number in citer.citations
             for citation in _citations(sentence, notes[number], document)
         )
@@ -168,6 +168,12 @@ def _rows(table: Table, notes: dict[int, Footnote], document: Document) -> Itera
 
     width = len(table.header)
     return ([*map(cell, (*row, *[()] * width)[:width])] for row in (table.header, *table.rows))
+
+
+def _is_sourced(sentence: Sentence) -> bool:
+    """What the user typed takes its neighbour's quote only once a check has upheld it."""
+    is_doubtful = sentence.edited and sentence.mark
+    return bool(sentence.citations or (sentence.evidence and not is_doubtful))
 
 
 def _citations(sentence: Sentence, note: Footnote, document: Document) -> Iterator[_Citation]:

@@ -135,6 +135,52 @@ def test_what_was_cut_from_a_footnote_stays_cut():
     assert "long wall" not in merged.markdown and note(1, "wall", day=2) in merged.markdown
 
 
+def table(*rows):
+    lines = [f"| {row.replace(',', ' | ')} |" for row in rows]
+    return "\n".join([lines[0], "|" + " --- |" * (rows[0].count(",") + 1), *lines[1:]])
+
+
+BIRDS = ("Bird,Count,Site", "Dunlin,12[^1],mud", "Duck,not found,pool")
+MORE = ("Bird,Count,Site,Food", "Dunlin,12[^1],mud,worms[^2]", "Duck,not found,reeds,weed")
+SWAN = "Swan,2,lake,grass"
+
+
+@pytest.mark.parametrize(
+    ("edited", "merged"),
+    [
+        (
+            ("Bird,Count,Site", "Dunlin,12[^1],mud", "Duck,5 by my count,pool"),
+            (*MORE[:2], "Duck,5 by my count,reeds,weed", SWAN),
+        ),
+        (
+            ("Bird,Number,Site", "The dunlin,12[^1],mud", "Goose,9,field"),
+            ("Bird,Number,Site,Food", "The dunlin,12[^1],mud,worms[^2]", "Goose,9,field,", SWAN),
+        ),
+        (
+            ("Bird,Site", "Dunlin,mud", "Duck,pool"),
+            ("Bird,Site,Food", "Dunlin,mud,worms[^2]", "Duck,reeds,weed", "Swan,lake,grass"),
+        ),
+        (
+            ("Bird,Mine,Site,Count", "Duck,a,pool,not found", "Dunlin,b,mud,12[^1]"),
+            (
+                "Bird,Mine,Site,Count,Food",
+                "Duck,a,reeds,not found,weed",
+                "Dunlin,b,mud,12[^1],worms[^2]",
+                "Swan,,lake,2,grass",
+            ),
+        ),
+    ],
+)
+def test_an_edited_table_takes_new_cells_under_their_own_heads(edited, merged):
+    old = text(table(*BIRDS), notes=["12 dunlin"])
+    new = text(table(*MORE, SWAN), notes=["12 dunlin", "eat worms"])
+    got = merge(text(table(*edited), notes=["12 dunlin"]), new, Written(markdown=old))
+    lines = [it.replace(" ", "") for it in got.markdown.splitlines() if it.startswith("|")]
+    wanted = table(*merged).replace(" ", "").splitlines()
+    assert (lines[:2], sorted(lines)) == (wanted[:2], sorted(wanted))
+    assert note(2, "eat worms") in got.markdown and not got.collisions
+
+
 def test_rows_are_merged_one_by_one():
     old = text("| Bird | Count |\n| --- | --- |\n| Dunlin | 12[^1] |\n| Duck | 3[^2] |")
     file = old.replace("| Duck", "| Swan | 1 |\n| Duck").replace("| 12", "| about 12")

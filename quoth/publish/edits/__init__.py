@@ -5,13 +5,14 @@ The user's file is the frame. Quoth's changes are made in it, and no other byte 
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from itertools import pairwise
 
 from quoth.publish.edits.numbering import as_in_file, continued
 from quoth.publish.edits.pairing import Pairing
+from quoth.publish.edits.tables import aligned
 from quoth.publish.edits.units import TextUnit, edited_units, joined, own_units
 from quoth.records import Record, digest
 from quoth.text.terms import words
@@ -73,24 +74,27 @@ class Edits:
 
 
 class _Merge:
-    def __init__(self, edits: Edits, new: Sequence[TextUnit], label: str):
-        self._edits, self._new, self._label = edits, new, label
-        self._rewrite = Pairing.of_rewrite(edits.base, new)
-        self._own = {it.key for at, it in enumerate(edits.file) if at not in edits.pairing.was}
+    def __init__(self, edits: Edits, new: list[TextUnit], label: str):
+        self._edits, self._label = edits, label
+        self._base, self._file, self._new = aligned(edits.base, edits.file, new, edits.pairing)
+        is_as_it_was = (self._base, self._file) == (edits.base, edits.file)
+        self._edit = edits.pairing if is_as_it_was else Pairing.of_edit(self._base, self._file)
+        self._rewrite = Pairing.of_rewrite(self._base, self._new)
+        self._own = {it.key for at, it in enumerate(self._file) if at not in self._edit.was}
         self.collisions: list[str] = []
 
     def units(self) -> Iterator[TextUnit]:
         added = self._added()
         placed = [(unit, True) for unit in added[-1]]
-        for at, unit in enumerate(self._edits.file):
-            now = [] if self._is_carried(self._edits.pairing.was.get(at)) else self._now(at, unit)
+        for at, unit in enumerate(self._file):
+            now = [] if self._is_carried(self._edit.was.get(at)) else self._now(at, unit)
             placed += [(each, bool(now)) for each in now or [unit]]
             placed += [(each, True) for each in added[at]]
         # A footnote stays while anything cites it, but comes back only for Quoth's new words.
         shown, in_file = [it for it, stays in placed if stays], {it.text for it in self._edits.file}
         cited = {label for unit in shown for label in unit.cites}
         wanted = {label for unit in shown if unit.text not in in_file for label in unit.cites}
-        wanted |= {unit.label for unit in self._edits.file if unit.label}
+        wanted |= {unit.label for unit in self._file if unit.label}
         missing = None
         for unit, stays in placed:
             if unit.label and unit.label not in wanted:
@@ -101,16 +105,16 @@ class _Merge:
 
     def _now(self, at: int, unit: TextUnit) -> list[TextUnit]:
         """Return what stands in the place of one of the file's units."""
-        origin = self._edits.pairing.was.get(at)
+        origin = self._edit.was.get(at)
         if origin is None:
             return [unit]
-        old, to = self._edits.base[origin], self._rewrite.became.get(origin)
+        old, to = self._base[origin], self._rewrite.became.get(origin)
         is_edited = unit.content != old.content
         if to is None:
             self.collisions += [unit.text] if is_edited and not unit.is_reference else []
             return [unit] if is_edited else []
         new = self._new[to]
-        is_in_place = origin not in self._edits.pairing.moved and origin not in self._rewrite.moved
+        is_in_place = origin not in self._edit.moved and origin not in self._rewrite.moved
         if is_in_place and unit.lead == old.lead:
             unit = replace(unit, lead=new.lead, opens=new.opens)
         if new.content in (old.content, unit.content):
@@ -144,14 +148,14 @@ class _Merge:
             if place is not None:
                 after, missing, introductions = place, None, []
             elif origin is not None and self._is_carried(origin):
-                at = self._edits.pairing.became[origin]
-                first, *rest = self._now(at, self._edits.file[at])
+                at = self._edit.became[origin]
+                first, *rest = self._now(at, self._file[at])
                 after = self._past_the_users_own(after)
                 added[after] += [replace(first, lead=shown.lead, opens=shown.opens), *rest]
                 missing = None
             elif not self._is_added(unit, origin):
                 missing = shown
-                if unit.introduces and origin not in self._edits.pairing.became:
+                if unit.introduces and origin not in self._edit.became:
                     introductions = [*([] if unit.is_heading else introductions[:1]), shown]
             else:
                 # New text does not go without the heading under which it belongs.
@@ -167,7 +171,7 @@ class _Merge:
 
     def _already_there(self, unit: TextUnit, after: int) -> int | None:
         """The user may have added the same, or Quoth itself before it was stopped."""
-        file = self._edits.file
+        file = self._file
         near = (
             range(len(file))
             if unit.label
@@ -177,24 +181,24 @@ class _Merge:
 
     def _is_carried(self, origin: int | None) -> bool:
         """Whether it goes to another place in the new layout, and takes the user's edits along."""
-        is_there = origin in self._edits.pairing.became and origin not in self._edits.pairing.moved
-        is_note = origin is None or self._edits.base[origin].label
+        is_there = origin in self._edit.became and origin not in self._edit.moved
+        is_note = origin is None or self._base[origin].label
         return is_there and not is_note and origin in self._rewrite.moved
 
     def _place(self, origin: int) -> int | None:
-        is_moved = origin in self._edits.pairing.moved or origin in self._rewrite.moved
-        return None if is_moved else self._edits.pairing.became.get(origin)
+        is_moved = origin in self._edit.moved or origin in self._rewrite.moved
+        return None if is_moved else self._edit.became.get(origin)
 
     def _is_added(self, unit: TextUnit, origin: int | None) -> bool:
         """A struck sentence stays struck, even in new words. A notice that says more returns."""
         if origin is None:
             return unit.label is not None or _digest(unit.words) not in self._edits.struck
-        if origin in self._edits.pairing.became:
+        if origin in self._edit.became:
             return False
-        return bool(unit.label) or (unit.is_notice and unit.key != self._edits.base[origin].key)
+        return bool(unit.label) or (unit.is_notice and unit.key != self._base[origin].key)
 
     def _past_the_users_own(self, at: int) -> int:
-        while at + 1 < len(self._edits.file) and at + 1 not in self._edits.pairing.was:
+        while at + 1 < len(self._file) and at + 1 not in self._edit.was:
             at += 1
         return at
 

@@ -93,6 +93,10 @@ class Workspace:
         """Locks and other working files, apart from the folders that users sync or delete."""
         return self.root / ".quoth"
 
+    def relative(self, path: Path) -> Path:
+        """Return a path as it is stored, so that it holds when the workspace is moved or copied."""
+        return path.relative_to(self.root) if path.is_relative_to(self.root) else path
+
     def all_projects(self) -> list["Workspace"]:
         """A folder that the user put in `projects/` for other reasons is not one."""
         names = sorted((path.name for path in self.projects.glob("[!.]*")), key=str.casefold)

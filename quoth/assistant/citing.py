@@ -68,13 +68,7 @@ class CitingMethods(RunMethods):
         """Return what a run of `cite` found."""
         from quoth.commands.cite.outcome import Citations
 
-        stored = await self.run(run)
-        found, request = Citations.of(stored.result), CiteRequest.model_validate(stored.input)
-        # The result says where the files were, and the workspace may have moved since.
-        draft, name = self.workspace.root / request.draft, found.cited_copy.name
-        place = self.workspace.root / (request.output or draft.parent)
-        copy = place if place.name == name and not place.is_dir() else place / name
-        return found.model_copy(update={"report": draft, "cited_copy": copy})
+        return Citations.stored(await self.run(run), self.workspace.root)
 
     async def erase_draft(self, run: str) -> None:
         """Remove for good all runs on this run's draft, and its files in `reports/drafts/`."""
@@ -103,6 +97,6 @@ class CitingMethods(RunMethods):
 
     def _own(self, path: Path) -> Path:
         """Relative, so that a run resumed in a copy of the workspace works on the copy."""
-        path, root = path.expanduser().resolve(), self.workspace.root
+        path = path.expanduser().resolve()
         self.workspace.refuse_foreign(path)
-        return path.relative_to(root) if path.is_relative_to(root) else path
+        return self.workspace.relative(path)

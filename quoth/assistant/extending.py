@@ -51,7 +51,8 @@ class ExtensionMethods(RunMethods):
 
         limits = limits_of({}, **spending)
         request = await checked_request(Path(file), inputs or {}, self.settings, confined, limits)
-        return await self._queue("flow", request.flow.name or request.path.stem, request)
+        stored = request.model_copy(update={"path": self.workspace.relative(request.path)})
+        return await self._queue("flow", request.flow.name or request.path.stem, stored)
 
     async def check_flow(
         self,

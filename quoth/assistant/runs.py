@@ -124,9 +124,9 @@ class RunMethods:
         """The path is relative, so that a run resumed in a copied workspace changes the copy."""
         from quoth.publish.versions import current_version
 
-        path, root = await self._report_at(report), self.workspace.root
+        path = await self._report_at(report)
         record = await asyncio.to_thread(current_version, path)
-        return path.relative_to(root) if path.is_relative_to(root) else path, record
+        return self.workspace.relative(path), record
 
     async def _queue(self, kind: str, topic: str, request: Record) -> Run:
         stored = request.model_dump(mode="json")

@@ -36,9 +36,9 @@ class TableMethods(RunMethods):
                 return make_table_brief(subject, columns, **options)
             from quoth.publish.versions import current_version
 
-            path, root = subject.resolve().with_suffix(".md"), self.workspace.root
+            path = subject.resolve().with_suffix(".md")
             self.workspace.refuse_foreign(path)
-            stored = path.relative_to(root) if path.is_relative_to(root) else path
+            stored = self.workspace.relative(path)
             return next_version(current_version(path), stored, columns, **options)
 
         brief = await asyncio.to_thread(make)

@@ -56,6 +56,19 @@ def next_version(
     return brief.model_copy(update={"path": path})
 
 
+def caught_up(brief: TableBrief, report: Report) -> TableBrief:
+    """Return the brief with all that the table has now, so that no run undoes another's."""
+    if not report.columns:
+        return brief
+    fields = {
+        "columns": tuple(dict.fromkeys((*report.columns, *brief.columns))),
+        "rows": tuple(dict.fromkeys((*report.rows, *brief.rows))),
+        "sources": tuple(dict.fromkeys((*report.named, *brief.sources))),
+    }
+    check_size(len(fields["rows"]), len(fields["columns"]))
+    return brief.model_copy(update=fields | {"web": brief.web or bool(report.web_queries)})
+
+
 def _brief(
     subject: str, columns: Iterable[str], given: dict[str, Any], named: tuple[str, ...] = ()
 ) -> TableBrief:

@@ -30,7 +30,8 @@ async def run_flow(context: RunContext) -> Result:
     earlier = defaultdict[str, Usage](Usage)
     for step in await asyncio.to_thread(context.library.runs.steps, context.run.id):
         earlier[step.assignment] += step.usage
-    return await _Walk(context, FlowRequest.model_validate(context.run.input), earlier).run()
+    request = FlowRequest.model_validate(context.run.input).within(context.settings.workspace.root)
+    return await _Walk(context, request, earlier).run()
 
 
 class _Walk:

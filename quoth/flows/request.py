@@ -33,6 +33,11 @@ class FlowRequest(Limits):
     def flow(self) -> Flow:
         return parse_flow(self.text, self.path)
 
+    def within(self, root: Path) -> "FlowRequest":
+        """Return it for the workspace as it stands now, which may have been moved or copied."""
+        confined_to = root if self.confined_to else None
+        return self.model_copy(update={"path": root / self.path, "confined_to": confined_to})
+
     def brief(self, topic: str, options: Mapping[str, Any]) -> Brief:
         """Return a research step's brief. Its paths start at the workflow's folder."""
         named = {key: options[key] for key in ("sources", "plan") if key in options}

@@ -130,11 +130,11 @@ class Runs:
         return "interrupted" if killed or run.result.message == INTERRUPTED else status
 
     def update(self, result: Result) -> None:
-        # Paths are kept relative, so that a workspace can be moved or restored elsewhere.
+        relative = self._archive.workspace.relative
         stored = result.model_copy(
             update={
-                "report": result.report and self._relative(result.report),
-                "notes": tuple(map(self._relative, result.notes)),
+                "report": result.report and relative(result.report),
+                "notes": tuple(map(relative, result.notes)),
             }
         )
         self._archive.change(
@@ -155,11 +155,14 @@ class Runs:
         )
         return list(map(_step, steps))
 
+    def claimed_name(self, run_id: str) -> str | None:
+        name: str | None = self._archive.value("SELECT report_name FROM runs WHERE id = ?", run_id)
+        return name
+
     def claim_name(self, run_id: str, stem: str) -> str:
         """Return a name for the run's report that no other run, report or file has."""
         with self._archive.writing():
-            name: str = self._archive.value("SELECT report_name FROM runs WHERE id = ?", run_id)
-            if not name:
+            if not (name := self.claimed_name(run_id)):
                 names = itertools.chain([stem], (f"{stem}-{n}" for n in itertools.count(2)))
                 name = next(filter(self._is_free, names))
                 self._archive.change("UPDATE runs SET report_name = ? WHERE id = ?", name, run_id)
@@ -184,9 +187,6 @@ class Runs:
         )
         file = self._archive.workspace.reports / f"{name}.md"
         return not (taken or file.exists() or name.lower() == "readme")
-
-    def _relative(self, path: Path) -> Path:
-        return path.relative_to(self._root) if path.is_relative_to(self._root) else path
 
     @decoding("run")
     def _run(self, row: sqlite3.Row) -> Run:

@@ -1,9 +1,11 @@
 import asyncio
+import shutil
 import subprocess
 import sys
 
 import pytest
 
+from quoth import Assistant
 from quoth.agent.messages import Call
 from quoth.errors import UsageError
 from quoth.flows.templates import filled
@@ -125,6 +127,18 @@ async def test_a_failure_is_retried_branches_stops_and_resumes(run, home):
     home.write("flow.yaml", "Editing the file does not change the run.")
     assert (await home.assistant().resume()).answer == "last"
     assert home.log == [*before, "flaky n3", "flaky n3", "echo last"]
+
+
+async def test_a_flow_that_is_resumed_in_a_moved_workspace_finds_its_files(home, tmp_path_factory):
+    home.write("empty.md", "")
+    flow = home.write("flow.yaml", "steps: [{id: a, research: Tides, with: {sources: empty.md}}]")
+    async with home.assistant() as assistant:
+        run, root = await assistant.submit_flow(flow, confined=True), assistant.workspace.root
+    moved = shutil.move(root, tmp_path_factory.mktemp("elsewhere") / "moved")
+    async with Assistant(moved) as assistant:
+        await assistant.resume(run.id)
+        [research] = (it for it in await assistant.runs() if it.kind == "research")
+    assert research.input["sources"] == [str(moved / "empty.md")]
 
 
 async def test_a_timeout_can_be_carried_on_from_and_stands_on_resuming(run, home, person):

@@ -1,5 +1,6 @@
 """`quoth table` from its options to its report, with and without a chat model."""
 
+import csv
 import json
 import re
 
@@ -121,6 +122,31 @@ async def test_resuming_asks_only_for_the_rows_that_the_model_did_not_write(assi
     assert (whole.status, whole.report) == ("complete", cut.report)
     assert record_of(whole)["model"] == "scripted"
     assert ["submit_wordings" in it.tools for it in model.requests].count(True) == 0
+
+
+async def test_no_run_takes_away_what_another_has_added_meanwhile(assistant_with, leases):
+    with ScriptedModel(*script()) as model:
+        assistant = assistant_with(model.environment)
+        cut = await assistant.table("Leases", COLUMNS[:1], sources=leases[0], max_tokens=1)
+        assert (cut.status, cut.cause, texts(cut)) == ("partial", "budget", [["1,450 pounds"]])
+        queued = await assistant.submit_table(cut.report, sources=leases[1])
+        await assistant.table(cut.report, COLUMNS[1:])
+        later = await assistant.resume(queued.id)
+        model.requests.clear()
+        whole = await assistant.resume(cut.run, max_tokens=100_000)
+        assert not model.requests
+    both = [["1,450 pounds", "not allowed"], ["900 pounds", "not found"]]
+    assert (whole.status, whole.report, texts(whole)) == ("complete", cut.report, both)
+    assert texts(later) == both
+
+
+async def test_a_cell_filled_by_hand_stays_and_has_no_other_cells_quote(assistant, leases):
+    path = (await assistant.table("Leases", ["Pets"], sources=leases)).report
+    path.write_text(path.read_text("utf-8").replace("| not found |", "| One cat |"), "utf-8")
+    await assistant.table(path, ["Deposit"])
+    written = (await assistant.export(path, "csv")).read_text("utf-8-sig")
+    _, _, own = csv.reader(written.splitlines())
+    assert own[1:4] == ["One cat (not checked)", "900 pounds", ""] and "900 pounds" in own[4]
 
 
 async def test_a_broken_file_costs_only_its_row(assistant, leases, tmp_path):

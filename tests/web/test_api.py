@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.site import TOPIC, UNANSWERABLE_TOPIC
+from tests.tables.conftest import LEASE, PETS
 
 JSON = {"Content-Type": "application/json"}
 
@@ -109,6 +110,16 @@ def test_an_upload_is_found_never_overwrites_and_can_be_forgotten(server):
     server.api.delete("/api/documents/ferry-times.txt").raise_for_status()
     assert text not in [hit["text"] for hit in server.get("/recall", q="Quillhaven")]
     assert not (server.home / "uploads/ferry-times.txt").exists()
+
+
+def test_a_table_is_made_and_added_to(server):
+    (lease := server.home / "lease.md").write_text(LEASE.format(place="Elm", deposit=9, more=PETS))
+    asked = {"subject": "Leases", "columns": ["Deposit"], "sources": [lease.name]}
+    first = server.when(server.post("/tables", **asked))
+    more = server.when(server.post(f"/tables/{first['report_name']}", columns=["Pets"]))
+    assert more["report"] == first["report"] and more["table"]["columns"] == ["Deposit", "Pets"]
+    assert more["table"]["rows"][0]["cells"][0]["text"] == "9 pounds"
+    assert server.api.post("/api/tables", json=asked | {"sources": ["../x"]}).status_code == 400
 
 
 def test_an_unreadable_upload_is_explained_and_not_kept(server):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from quoth.commands.cite.outcome import OUTPUT, Citations
 from quoth.errors import ConflictError, NotFoundError, QuothError
-from quoth.handoffs import CiteRequest, Run
+from quoth.handoffs import CiteRequest
 from quoth.library import Library
 from quoth.publish.seal import is_replaceable
 
@@ -22,18 +22,12 @@ def erase_draft(library: Library, run_id: str) -> None:
     with ExitStack() as holding:
         for each in own:
             holding.enter_context(runs.own(each.id))
-        copies = (_copy_of(each, workspace.root) for each in own if OUTPUT in each.result.outputs)
+        done = (each for each in own if OUTPUT in each.result.outputs)
+        copies = (Citations.stored(each, workspace.root).cited_copy for each in done)
         for file in (workspace.root / draft, *filter(is_replaceable, copies)):
             if file.is_relative_to(workspace.drafts) and file.is_file():  # Else it is the user's.
                 _remove(file)
         runs.erase([each.id for each in own])
-
-
-def _copy_of(run: Run, root: Path) -> Path:
-    """The workspace may have been moved since."""
-    request = CiteRequest.model_validate(run.input)
-    folder = root / (request.output or request.draft.parent)
-    return folder / Citations.of(run.result).cited_copy.name
 
 
 def _remove(file: Path) -> None:

@@ -9,7 +9,7 @@ from pydantic import computed_field
 from quoth.commands.verify.outcome import Verification, Verified
 from quoth.document.sentence import Verdict
 from quoth.errors import NotFoundError
-from quoth.handoffs import Result, Status
+from quoth.handoffs import CiteRequest, Result, Run, Status
 from quoth.records.documents import Passage
 
 Standing = Literal["supported", "contradicted", "unfound"]
@@ -47,6 +47,15 @@ class Citations(Verification):
         if not isinstance(found := result.outputs.get(OUTPUT), dict):
             raise NotFoundError(f"Run {result.run} has no cited draft. {result.message}".strip())
         return cls.model_validate({**found, "status": result.status, "message": result.message})
+
+    @classmethod
+    def stored(cls, run: Run, root: Path) -> Self:
+        """The result says where the files were, and the workspace may have moved since."""
+        found, request = cls.of(run.result), CiteRequest.model_validate(run.input)
+        draft, name = root / request.draft, found.cited_copy.name
+        place = root / (request.output or draft.parent)
+        copy = place if place.name == name and not place.is_dir() else place / name
+        return found.model_copy(update={"report": draft, "cited_copy": copy})
 
     @computed_field  # type: ignore[prop-decorator]
     @property

@@ -10,12 +10,11 @@ import docx
 from quoth.commands.cite.marks import Marks
 from quoth.commands.cite.statements import Piece, cells
 from quoth.commands.cite.word_copy import Place, WordCopy, remove_citations
-from quoth.sources.extract.word import WORD, is_raised, shown_in, style_name
+from quoth.sources.extract.word import FALLBACK, WORD, is_raised, shown_in, style_name
 
 Letters = list[tuple[str, Place]]
 
 _UNSEEN = tuple(f"{WORD}{name}" for name in ("del", "moveFrom", "txbxContent", "rt"))
-_FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
 # What Word, Zotero or EndNote generates is not the author's claim.
 _GENERATED = re.compile(r"\s*(?:ADDIN|CITATION|BIBLIOGRAPHY|TOC|NOTEREF|INDEX)\b")
 _HEADING = re.compile(r"heading \d|(?:sub)?title")
@@ -91,7 +90,7 @@ class WordDraft:
     def _letters(self, paragraph: Any) -> Letters:
         letters: Letters = []
         for run in paragraph.iter(f"{WORD}r"):
-            if next(run.iterancestors(*_UNSEEN, _FALLBACK), None) is None:
+            if next(run.iterancestors(*_UNSEEN, FALLBACK), None) is None:
                 own = [each for child in run for each in self._of_child(run, child)]
                 letters += _as_read(own, letters[-1][0]) if letters and is_raised(run) else own
         return letters
@@ -126,6 +125,6 @@ def _is_bold_line(text: str, letters: Letters) -> bool:
 def _boxes(paragraph: Any) -> Iterator[Piece[Place]]:
     """Word allows no comment in a text box."""
     for box in paragraph.iter(f"{WORD}txbxContent"):
-        if next(box.iterancestors(_FALLBACK), None) is None:
+        if next(box.iterancestors(FALLBACK), None) is None:
             texts = (it for line in box for it in (*(t.text for t in line.iter(f"{WORD}t")), "\n"))
             yield Piece("aside", [(it, Place(box, 0)) for text in texts for it in text or ""])

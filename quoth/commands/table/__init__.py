@@ -2,10 +2,12 @@
 
 import asyncio
 from collections.abc import Sequence
+from datetime import datetime
 from pathlib import Path
 
 from quoth.commands.table.layout import FilledRow, as_table, changed_cells
 from quoth.commands.table.rows import PlannedRow, plan_rows
+from quoth.commands.table_options import caught_up
 from quoth.concurrency import all_of
 from quoth.document.grid import grid_of
 from quoth.document.report import Change, Report
@@ -38,15 +40,39 @@ _PUT_RIGHT = "Put that right or leave it out, and make the table again. No cell 
 
 async def make_table(context: RunContext) -> Result:
     brief = TableBrief.model_validate(context.run.input)
-    guidance = await load_guidance(context)
+    name = await asyncio.to_thread(context.library.runs.claimed_name, context.run.id)
+    if not (brief.path or name):
+        return await _make(context, brief, None)
+    path = await asyncio.to_thread(_path, context, brief)
+    async with sole_writer(context, path):
+        return await _make(context, brief, await asyncio.to_thread(record_beside, path))
+
+
+async def _make(context: RunContext, brief: TableBrief, old: Report | None) -> Result:
+    """Another run may have added to the table while this one waited, or lay unfinished."""
+    brief, guidance = caught_up(brief, old) if old else brief, await load_guidance(context)
+    theirs = old.checked if old and old.run != context.run.id else None
+    began = max(context.run.created, theirs or context.run.created)
     view = guidance.web_view(context.reuse_after(fresh=brief.fresh), brief.since)
-    async with context.open_web(view.model_copy(update={"again": bool(brief.path)})) as web:
+    again = bool(brief.path or theirs)
+    async with context.open_web(view.model_copy(update={"again": again})) as web:
         await call_roll(context)
-        return await _Tabling(context, brief, guidance, web).make()
+        return await _Tabling(context, brief, guidance, web, began).make()
+
+
+def _path(context: RunContext, brief: TableBrief) -> Path:
+    library = context.library
+    if brief.path:
+        return library.workspace.root / brief.path
+    name = library.runs.claim_name(context.run.id, slug(brief.topic))
+    return library.workspace.reports / f"{name}.md"
 
 
 class _Tabling:
-    def __init__(self, context: RunContext, brief: TableBrief, guidance: Guidance, web: Web):
+    def __init__(
+        self, context: RunContext, brief: TableBrief, guidance: Guidance, web: Web, began: datetime
+    ):
+        self._began = began
         self._context = context
         self._library = context.library
         self._brief = brief
@@ -85,7 +111,7 @@ class _Tabling:
         context, brief = self._context, self._brief
         after = context.reuse_after(fresh=brief.fresh) if brief.web or brief.fresh else None
         stored = (
-            (name, self._library.cells.get(self._key(row, name), after, context.run.created))
+            (name, self._library.cells.get(self._key(row, name), after, self._began))
             for name in brief.columns
         )
         return {name: cell for name, cell in stored if cell}
@@ -153,7 +179,7 @@ class _Tabling:
             result = Result(run=report.run, status="no_evidence", message=message)
             return result.model_copy(update=told | {"searched": report.searched})
         alerts = await notices_in(context, report.evidence)
-        path = await asyncio.to_thread(self._path)
+        path = await asyncio.to_thread(_path, context, self._brief)
         formats = dict.fromkeys(("xlsx", *self._brief.formats, *formats_beside(path)))
         async with sole_writer(context, path):
             old = await asyncio.to_thread(record_beside, path)
@@ -171,13 +197,6 @@ class _Tabling:
             *("editor", "", "compare_cells", cells, tuple[Change, ...]),
             lambda: asyncio.sleep(0, changed_cells(old, new)),
         )
-
-    def _path(self) -> Path:
-        workspace, brief = self._library.workspace, self._brief
-        if brief.path:
-            return workspace.root / brief.path
-        name = self._library.runs.claim_name(self._context.run.id, slug(brief.topic))
-        return workspace.reports / f"{name}.md"
 
     def _report(self, rows: Sequence[FilledRow], skipped: Sequence[Skipped]) -> Report:
         context, brief, ledger = self._context, self._brief, Ledger()

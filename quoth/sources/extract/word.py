@@ -21,9 +21,9 @@ _HEADING = re.compile(r"heading (\d)|title")
 _NOTE_PARTS = ("/footnotes", "/endnotes")
 WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _MATH = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"
-_FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
+FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
 
-_UNSEEN = frozenset({f"{WORD}del", f"{WORD}moveFrom", f"{WORD}rt", _FALLBACK})
+_UNSEEN = frozenset({f"{WORD}del", f"{WORD}moveFrom", f"{WORD}rt", FALLBACK})
 _NOT_ITS_TEXT = _UNSEEN | {f"{WORD}pPr", f"{WORD}rPr", f"{WORD}txbxContent"}
 _SIGNS = {
     **dict.fromkeys((f"{WORD}tab", f"{WORD}br", f"{WORD}cr"), " "),

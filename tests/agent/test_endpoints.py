@@ -110,3 +110,8 @@ async def test_only_the_configured_server_is_contacted_and_sampling_is_left_to_i
 def test_the_sdk_is_not_imported_until_a_model_is_used():
     code = "import sys, quoth.agent.loop, quoth.agent.models; sys.exit('openai' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_the_sdk_never_meets_a_half_imported_httpx():
+    code = "import sys, quoth.agent.chat.server; sys.modules['httpx'].Response"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -6,6 +6,8 @@ from collections.abc import AsyncGenerator
 from contextlib import suppress
 from typing import Any
 
+# The SDK uses `httpx` if any thread has begun to import it, as Chroma does. This waits for that.
+import httpx  # noqa: F401
 import httpx2
 import openai
 

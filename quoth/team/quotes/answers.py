@@ -69,7 +69,7 @@ class Answer:
     told: Collection[Excerpt] = ()
     """What has been quoted as the answer to earlier questions."""
     is_brief: bool = False
-    """Whether a sentence will do, if it surely answers."""
+    """Whether the best answer will do, without those that are nearly as good."""
     _fit: dict[Excerpt, float] = field(default_factory=dict, init=False)
     """How well each excerpt answers by itself."""
 
@@ -210,7 +210,7 @@ class Answer:
         return any(coverage(each, _placed(excerpt)) for each in self._items(excerpt.passage))
 
     def _with_enough(self, excerpt: Excerpt) -> list[Excerpt]:
-        """Give the paragraph unless a sentence is surely enough, and all of a list or of code."""
+        """Give the paragraph unless a sentence surely has the figure, and all of a list or of code."""
         passage = excerpt.passage
         blocks, table = blocks_of(passage), passage.table
         if excerpt.is_row:
@@ -218,8 +218,7 @@ class Answer:
             return [Excerpt(excerpt.evidence, blocks) if is_short else excerpt]
         is_an_item = self._is_pointed and excerpt.blocks[0].kind == "item"
         is_sure = is_an_item or (self._fit[excerpt] > _SURE and not self.ranking.wants_steps)
-        is_brief = self.is_brief or self._wants_a_figure(passage)
-        if self._is_said(excerpt) or (is_sure and is_brief):
+        if self._is_said(excerpt) or (is_sure and self._wants_a_figure(passage)):
             return [excerpt]
         run, around = whole(passage, self._of), paragraph_of(excerpt)
         if self.ranking.wants_steps and any(it.kind == "item" for it in around.blocks):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 
 from quoth.document.blocks import Aside, Blocks, Listing, Paragraph
 from quoth.document.sentence import Sentence, Span, from_spans, plain
@@ -96,7 +97,7 @@ class Document:
         items = tuple((Paragraph((line,), "small"),) for line in lines)
         return (*self.about, Listing(items)) if items else self.about
 
-    @property
+    @cached_property
     def sources(self) -> dict[Source, list[int]]:
         """The cited sources, in order, each with the numbers of its footnotes."""
         cited: dict[Source, list[int]] = {}

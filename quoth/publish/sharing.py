@@ -52,8 +52,8 @@ def shareable(document: Document) -> Document:
 
 def _named(source: Source, document: Document) -> Source:
     """Return the source with only those facts that its footnotes still give."""
-    notes = (note for note in document.footnotes if note.number in document.sources[source])
-    spans = [span for note in notes for span in note.spans]
+    numbers = document.sources[source]
+    spans = [span for note in document.footnotes if note.number in numbers for span in note.spans]
     said = "".join(span.text for span in spans)
     linked = (span.text for span in spans if span.url)
     title = source.title if one_line(source.title) in said else next(linked, "")

@@ -23,7 +23,9 @@ def main():
         def quoth(*arguments):
             process = start(home, on_web(web.base), *arguments, "--json")
             printed, told = process.communicate()
-            if process.returncode or "Traceback" in told or "locked" in told:
+            # A report on databases may itself speak of locks.
+            own = "\n".join(line for line in told.splitlines() if " wrote: " not in line)
+            if process.returncode or "Traceback" in own or "locked" in own:
                 sys.exit(f"quoth {' '.join(arguments)} exited with {process.returncode}:\n{told}")
             return json.loads(printed)
 

@@ -210,7 +210,7 @@ class Answer:
         return any(coverage(each, _placed(excerpt)) for each in self._items(excerpt.passage))
 
     def _with_enough(self, excerpt: Excerpt) -> list[Excerpt]:
-        """Give the paragraph unless a sentence surely has the figure, and all of a list or of code."""
+        """Give the paragraph unless a sentence surely has the figure, and all of a list or code."""
         passage = excerpt.passage
         blocks, table = blocks_of(passage), passage.table
         if excerpt.is_row:

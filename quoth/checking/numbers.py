@@ -41,7 +41,7 @@ class Numbers:
     """The text with its dates blanked out."""
     figures: list[Figure]
     dates: list[Date]
-    _scaled: dict[int, _Scaled] = field(default_factory=dict, init=False)
+    _by_scale: dict[int, _Scaled] = field(default_factory=dict, init=False)
 
     @cached_property
     def readings(self) -> list[Figure]:
@@ -67,10 +67,10 @@ class Numbers:
 
     def at_scale(self, size: int) -> _Scaled:
         """Return its guesses, each once, if its bare figures are in thousands, say."""
-        if size not in self._scaled:
+        if size not in self._by_scale:
             figures = {replace(_scaled(it, size), start=0, end=0) for it in self.guesses}
-            self._scaled[size] = _Scaled(list(figures), {it.value for it in figures})
-        return self._scaled[size]
+            self._by_scale[size] = _Scaled(list(figures), {it.value for it in figures})
+        return self._by_scale[size]
 
     def ways_to_read(self, figure: Figure) -> list[Figure]:
         """A cell's scale is in its heads, as in "Sales ($m): 950". Alone, it may have any."""

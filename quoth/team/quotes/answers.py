@@ -218,8 +218,8 @@ class Answer:
             return [Excerpt(excerpt.evidence, blocks) if is_short else excerpt]
         is_an_item = self._is_pointed and excerpt.blocks[0].kind == "item"
         is_sure = is_an_item or (self._fit[excerpt] > _SURE and not self.ranking.wants_steps)
-        is_short = self._wants_a_figure(passage) or (is_an_item and self.is_brief)
-        if self._is_said(excerpt) or (is_sure and is_short):
+        stands_alone = self._wants_a_figure(passage) or (is_an_item and self.is_brief)
+        if self._is_said(excerpt) or (is_sure and stands_alone):
             return [excerpt]
         run, around = whole(passage, self._of), paragraph_of(excerpt)
         if self.ranking.wants_steps and any(it.kind == "item" for it in around.blocks):
